@@ -1,0 +1,5 @@
+"""The analyse commands."""
+
+import typer
+
+commands = typer.Typer()

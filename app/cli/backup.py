@@ -1,0 +1,5 @@
+"""The backup commands."""
+
+import typer
+
+commands = typer.Typer()

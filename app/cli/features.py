@@ -1,0 +1,5 @@
+"""The features commands."""
+
+import typer
+
+commands = typer.Typer()

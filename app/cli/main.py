@@ -1,0 +1,117 @@
+"""The `storyjury` command. Its modules import lazily, so that `--help` answers at once."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from storyjury.app.cli import (
+    analyse,
+    audit,
+    backup,
+    data,
+    demo,
+    doctor,
+    features,
+    report,
+    score,
+    serve,
+    study,
+    systems,
+    tell,
+    train,
+)
+from storyjury.app.cli.shell import say
+from storyjury.db.errors import UserError
+
+_GROUPS = (
+    *(demo, serve, data, features, train, tell, systems, score, audit),
+    *(study, analyse, report, backup, doctor),
+)
+_GLOBAL_OPTIONS = ("--workspace", "--db")
+_EXAMPLES = """\b
+Examples:
+  storyjury demo
+  storyjury score --predictions mine.json --references references.json
+  storyjury data import vist ./vist --photos ./vist/photos
+  storyjury train xe-ss --data vist --name first
+  storyjury tell first ./holiday-photos
+  storyjury analyse --votes votes.csv
+"""
+
+cli = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    epilog=_EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in _GROUPS:
+    cli.add_typer(group.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("storyjury"))
+        raise typer.Exit
+
+
+@cli.callback()
+def options(
+    workspace: Annotated[
+        Path,
+        typer.Option(envvar="STORYJURY_WORKSPACE", metavar="DIR", help="Where your work is kept."),
+    ] = Path("workspace"),
+    db: Annotated[
+        str | None,
+        typer.Option(
+            envvar="STORYJURY_DB", metavar="URL", help="A database in place of the workspace's."
+        ),
+    ] = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Train visual storytellers, score their stories, and ask people which are better."""
+
+
+def _global_options_first(arguments: Sequence[str]) -> list[str]:
+    """Let `--workspace` and `--db` stand anywhere on the line."""
+    front: list[str] = []
+    rest: list[str] = []
+    remaining = list(arguments)
+    while remaining and remaining[0] != "--":
+        argument = remaining.pop(0)
+        if argument in _GLOBAL_OPTIONS:
+            if not remaining:
+                raise UserError(f"{argument} needs a value.")
+            front += [argument, remaining.pop(0)]
+        else:
+            (front if argument.partition("=")[0] in _GLOBAL_OPTIONS else rest).append(argument)
+    return front + rest + remaining
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        cli(_global_options_first(arguments), prog_name="storyjury")
+    except UserError as error:
+        say(f"Error: {error}")
+        return 2
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    return 0
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and "PYTHONIOENCODING" not in os.environ:
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,5 @@
+"""The report commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,70 @@
+"""What every command shares: the workspace, and where results and progress go."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from storyjury.db.workspace import Workspace
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+_LOG_EVERY_SECONDS = 15
+
+
+def open_workspace(context: typer.Context) -> "Workspace":
+    from storyjury.db.workspace import Workspace
+
+    options = context.find_root().params
+    workspace = Workspace(options["workspace"], options["db"])
+    context.call_on_close(workspace.close)
+    return workspace
+
+
+def say(message: str) -> None:
+    """Progress and warnings: standard error, so that results can be piped."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned plain text. No cell is cut or read as markup, and control characters are blanked."""
+    from rich.cells import cell_len
+
+    lines = [
+        ["".join(c if c.isprintable() else " " for c in str(cell)) for cell in row]
+        for row in [header, *rows]
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True))
+        print("  ".join(cells).rstrip())
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield `report(done, total)`: a bar with an ETA on a terminal, occasional lines in a log."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(escape(label), total=None)
+        logged_at = bar.get_time()
+
+        def report(done: int, total: int) -> None:
+            nonlocal logged_at
+            bar.update(task, completed=done, total=total)
+            if not console.is_terminal and bar.get_time() - logged_at > _LOG_EVERY_SECONDS:
+                logged_at, left = bar.get_time(), bar.tasks[0].time_remaining
+                eta = f", about {int(left) // 60}:{int(left) % 60:02} left" if left else ""
+                say(f"{label}: {done:,} of {total:,}{eta}")
+
+        yield report

@@ -1,0 +1,5 @@
+"""The study commands."""
+
+import typer
+
+commands = typer.Typer()

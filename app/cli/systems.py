@@ -1,0 +1,5 @@
+"""The systems commands."""
+
+import typer
+
+commands = typer.Typer()

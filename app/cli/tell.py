@@ -1,0 +1,5 @@
+"""The tell commands."""
+
+import typer
+
+commands = typer.Typer()

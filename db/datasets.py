@@ -1,0 +1,80 @@
+"""Reads data sets, their sequences and photos."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from storyjury.db.errors import unknown_name
+from storyjury.db.schema.corpus import datasets, photos, sequence_photos, sequences
+
+SPLITS = ("train", "val", "test")
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    id: int
+    name: str
+    fingerprint: str
+    template: bool  # Its references come from templates, and must be labelled so when shown.
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    key: str
+    source: str | None = None  # The original, for `Workspace.resolve`.
+    thumbnail: str | None = None  # A file name in `Workspace.thumbnails`, if the photo is usable.
+    caption: str | None = None
+    problem: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoSequence:
+    id: int
+    key: str
+    album: str
+    split: str
+    photos: tuple[Photo, ...]
+
+
+def list_datasets(connection: Connection) -> list[Dataset]:
+    columns = datasets.c["id", "name", "fingerprint", "template"]
+    return [Dataset(*row) for row in connection.execute(select(*columns).order_by(datasets.c.name))]
+
+
+def get_dataset(connection: Connection, name: str) -> Dataset:
+    known = {dataset.name: dataset for dataset in list_datasets(connection)}
+    if name not in known:
+        raise unknown_name("data set", name, known, "`storyjury data import` adds one.")
+    return known[name]
+
+
+def load_sequences(
+    connection: Connection,
+    dataset_id: int,
+    split: str | None = None,
+    ids: Collection[int] | None = None,
+) -> list[PhotoSequence]:
+    """Sequences with their photos, in the order of the imported file."""
+    wanted = [sequences.c.dataset_id == dataset_id]
+    if split is not None:
+        wanted.append(sequences.c.split == split)
+    if ids is not None:
+        wanted.append(sequences.c.id.in_(ids))
+    photo_rows = connection.execute(
+        select(sequences.c.id, *photos.c["key", "source", "thumbnail", "caption", "problem"])
+        .select_from(sequences.join(sequence_photos).join(photos))
+        .where(*wanted)
+        .order_by(sequences.c.id, sequence_photos.c.position)
+    )
+    photos_of = defaultdict(list)
+    for sequence_id, *fields in photo_rows:
+        photos_of[sequence_id].append(Photo(*fields))
+    rows = connection.execute(
+        select(*sequences.c["id", "key", "album", "split"]).where(*wanted).order_by(sequences.c.id)
+    )
+    return [
+        PhotoSequence(row.id, row.key, row.album, row.split, tuple(photos_of[row.id]))
+        for row in rows
+    ]

@@ -1,0 +1,6 @@
+"""The tables. A change here needs a new revision under `migrations/versions`."""
+
+from storyjury.db.schema import corpus, imported, scores, studies
+from storyjury.db.schema.base import metadata
+
+__all__ = ["corpus", "imported", "metadata", "scores", "studies"]

@@ -1,0 +1,1 @@
+"""Votes and ratings gathered with other tools."""

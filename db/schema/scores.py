@@ -1,0 +1,28 @@
+"""Metric scores, on the papers' 0-100 scale, each with the signature of its protocol."""
+
+from sqlalchemy import Column, Double, ForeignKey, Integer, Table, Text
+
+from storyjury.db.schema.base import metadata
+
+story_scores = Table(
+    "story_scores",
+    metadata,
+    Column("story_id", ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("metric", Text, primary_key=True),
+    Column("signature", Text, primary_key=True),
+    Column("value", Double, nullable=False),
+)
+
+# Corpus BLEU and METEOR are not means of story scores, so they are stored too.
+system_scores = Table(
+    "system_scores",
+    metadata,
+    Column("system_id", ForeignKey("systems.id", ondelete="CASCADE"), primary_key=True),
+    Column("split", Text, primary_key=True),
+    Column("metric", Text, primary_key=True),
+    Column("signature", Text, primary_key=True),
+    Column("value", Double, nullable=False),
+    Column("low", Double),
+    Column("high", Double),
+    Column("count", Integer, nullable=False),
+)

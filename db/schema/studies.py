@@ -1,0 +1,1 @@
+"""Studies, their items, annotators, assignments and votes."""

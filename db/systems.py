@@ -1,0 +1,161 @@
+"""Reads and stores systems and their stories. People are the system `human`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from storyjury.db.datasets import Dataset, get_dataset
+from storyjury.db.errors import UserError, some_of, unknown_name
+from storyjury.db.limits import check_name
+from storyjury.db.schema.corpus import datasets, stories, systems
+from storyjury.db.schema.scores import system_scores
+
+HUMAN = "human"
+SystemKind = Literal["human", "run", "imported", "pretrained"]
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    id: int
+    name: str
+    kind: SystemKind
+    dataset_id: int
+    dataset: str
+    details: dict[str, Any]  # How its stories were made: recipe, decoding, prompt, source file.
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    sequence_id: int | None  # None when the story was keyed by album alone.
+    album: str
+    split: str
+    text: str
+    sentences: list[str] | None = None  # One per photo, where known.
+    key: str | None = None  # Its id in the file it came from.
+    details: dict[str, Any] = field(default_factory=dict)  # `topics`, `rewards`: one per photo.
+    id: int = 0  # Set once stored.
+    system_id: int = 0
+
+
+_STORY_FIELDS = ("sequence_id", "album", "split", "text", "sentences", "key", "details")
+
+
+def list_systems(connection: Connection, dataset_id: int | None = None) -> list[System]:
+    query = select(
+        systems.c.id,
+        systems.c.name,
+        systems.c.kind,
+        systems.c.dataset_id,
+        datasets.c.name,
+        systems.c.details,
+    ).join(datasets)
+    if dataset_id is not None:
+        query = query.where(systems.c.dataset_id == dataset_id)
+    return [System(*row) for row in connection.execute(query.order_by(systems.c.id))]
+
+
+def get_system(connection: Connection, name: str, dataset: str | None = None) -> System:
+    known = list_systems(connection, get_dataset(connection, dataset).id if dataset else None)
+    found = [system for system in known if system.name == name]
+    if not found:
+        cure = "`storyjury generate` and `storyjury systems import` add systems."
+        raise unknown_name("system", name, {system.name for system in known}, cure)
+    if len(found) > 1:
+        owners = some_of(system.dataset for system in found)
+        raise UserError(f"The data sets {owners} each have a system {name!r}. Pick with --data.")
+    return found[0]
+
+
+def load_stories(
+    connection: Connection,
+    system_id: int | None = None,
+    split: str | None = None,
+    ids: Collection[int] | None = None,
+) -> list[Story]:
+    """Stories in the order they were stored."""
+    query = select(*stories.c[(*_STORY_FIELDS, "id", "system_id")]).order_by(stories.c.id)
+    if system_id is not None:
+        query = query.where(stories.c.system_id == system_id)
+    if split is not None:
+        query = query.where(stories.c.split == split)
+    if ids is not None:
+        query = query.where(stories.c.id.in_(ids))
+    return [Story(*row) for row in connection.execute(query)]
+
+
+def load_references(
+    connection: Connection, dataset: Dataset, split: str | None = None
+) -> list[Story]:
+    return load_stories(connection, get_system(connection, HUMAN, dataset.name).id, split)
+
+
+def store_system(
+    connection: Connection,
+    dataset: Dataset,
+    name: str,
+    kind: SystemKind,
+    told: Sequence[Story],
+    details: Mapping[str, Any] | None = None,
+    *,
+    overwrite: bool = False,
+) -> System:
+    """Store a system's stories, split by split. Storing the same ones again changes nothing."""
+    check_name("system", name)
+    if (name == HUMAN) != (kind == "human"):
+        raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
+    details = dict(details or {})
+    old = next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
+    if old is None:
+        connection.execute(
+            insert(systems).values(dataset_id=dataset.id, name=name, kind=kind, details=details)
+        )
+    else:
+        told = _make_room(connection, old, kind, told, details, overwrite)
+    system = get_system(connection, name, dataset.name)
+    if told:
+        rows = [{key: getattr(story, key) for key in _STORY_FIELDS} for story in told]
+        connection.execute(insert(stories).values(system_id=system.id), rows)
+    return system
+
+
+def _make_room(
+    connection: Connection,
+    system: System,
+    kind: SystemKind,
+    told: Sequence[Story],
+    details: dict[str, Any],
+    overwrite: bool,
+) -> list[Story]:
+    """Remove the splits that `told` contradicts, and return the stories still to be stored."""
+    old = [replace(story, id=0, system_id=0) for story in load_stories(connection, system.id)]
+    old_splits, new_splits = {s.split for s in old}, {s.split for s in told}
+    same = {
+        split
+        for split in old_splits & new_splits
+        if [s for s in old if s.split == split] == [s for s in told if s.split == split]
+    }
+    # One record describes all of a system's splits, so those made another way cannot stay.
+    made_alike = (system.kind, system.details) == (kind, details)
+    stale = (old_splits & new_splits if made_alike else old_splits) - same
+    if stale and not overwrite:
+        raise UserError(
+            f"The system {system.name!r} already has other {some_of(sorted(stale))} stories, or "
+            "made them another way. Choose another name, or pass --overwrite to replace them."
+        )
+    try:
+        for table in (stories, system_scores):
+            connection.execute(
+                delete(table).where(table.c.system_id == system.id, table.c.split.in_(stale))
+            )
+    except IntegrityError:
+        raise UserError(
+            f"A study uses the stories of {system.name!r}, so they cannot change. "
+            "Store the new ones under another name."
+        ) from None
+    if stale or not same:
+        changed = update(systems).where(systems.c.id == system.id)
+        connection.execute(changed.values(kind=kind, details=details))
+    return [story for story in told if story.split not in same]

@@ -1,0 +1,57 @@
+"""A workspace: one movable folder with the database, thumbnails, features and runs."""
+
+import threading
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine
+
+from storyjury.db.connection import open_database
+from storyjury.db.errors import UserError
+
+
+class Workspace:
+    """Nothing is created on disk until the database is first used."""
+
+    def __init__(self, root: Path | str, db_url: str | None = None) -> None:
+        self.root = Path(root).expanduser().absolute()
+        self.db_url = db_url
+        self.thumbnails = self.root / "thumbnails"
+        self.features = self.root / "features"
+        self.runs = self.root / "runs"
+        self._engine: Engine | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def engine(self) -> Engine:
+        with self._opening:
+            if self._engine is None:
+                try:
+                    self.root.mkdir(parents=True, exist_ok=True)
+                except OSError as error:
+                    raise UserError(
+                        f"The workspace {self.root} cannot be made: {error.strerror}."
+                    ) from None
+                default = URL.create("sqlite", database=str(self.root / "storyjury.db"))
+                self._engine = open_database(self.db_url or default)
+            return self._engine
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self.engine.connect()
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """One transaction: committed if the block ends well, rolled back otherwise."""
+        return self.engine.execution_options(writes=True).begin()
+
+    def close(self) -> None:
+        if self._engine is not None:
+            self._engine.dispose()
+            self._engine = None
+
+    def stored_path(self, path: Path) -> str:
+        """Relative for a file inside the workspace, so that the folder can move."""
+        path, root = path.resolve(), self.root.resolve()
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+    def resolve(self, stored_path: str) -> Path:
+        return self.root / stored_path

@@ -1,0 +1,1 @@
+"""Data sets: readers, photos, vocabulary and the drawn sample."""

@@ -1,0 +1,1 @@
+"""Photo and caption encoders, and the feature store."""

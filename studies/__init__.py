@@ -1,0 +1,1 @@
+"""Asks people about stories and analyses their answers."""
