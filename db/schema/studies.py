@@ -1,1 +1,117 @@
 """Studies, their items, annotators, assignments and votes."""
+
+import secrets
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from storyjury.db.schema.base import UtcTime, metadata, now
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("dataset_id", ForeignKey("datasets.id")),
+    Column("simulated", Boolean, nullable=False, default=False),
+    Column("design", JSON, nullable=False),
+    # Signs the study's links and completion codes.
+    Column("secret", Text, nullable=False, default=lambda: secrets.token_hex(32)),
+    Column("erased_annotators", Integer, nullable=False, default=0),
+    Column("created_at", UtcTime, nullable=False, default=now),
+    Column("closed_at", UtcTime),
+)
+
+items = Table(
+    "items",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("sequence_id", ForeignKey("sequences.id"), nullable=False),
+    # A story shown beside the others that cannot be chosen.
+    Column("reference_id", ForeignKey("stories.id"), index=True),
+    Column("is_check", Boolean, nullable=False),
+    Column("quota", Integer, nullable=False),
+    # Sentences stand under their photos. Otherwise every story is shown whole.
+    Column("aligned", Boolean, nullable=False),
+)
+
+# What can be chosen on an item: a stored story or, on a check, a damaged text.
+candidates = Table(
+    "candidates",
+    metadata,
+    Column("item_id", ForeignKey("items.id", ondelete="CASCADE"), primary_key=True),
+    Column("place", Integer, primary_key=True),
+    Column("story_id", ForeignKey("stories.id"), index=True),
+    Column("damaged", JSON(none_as_null=True)),
+)
+
+annotators = Table(
+    "annotators",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), nullable=False),
+    Column("pseudonym", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    # A personal link's label, a browser's random id or a panel's id. Never exported with votes.
+    Column("identity", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Column("consented_at", UtcTime),
+    # Why the annotator is excluded, or null.
+    Column("exclusion", Text),
+    UniqueConstraint("study_id", "pseudonym"),
+    UniqueConstraint("study_id", "source", "identity"),
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    # Random, and the only name by which a browser knows the assignment.
+    Column("token", Text, nullable=False, unique=True),
+    Column("annotator_id", ForeignKey("annotators.id", ondelete="CASCADE"), nullable=False),
+    Column("item_id", ForeignKey("items.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("sequence_id", ForeignKey("sequences.id"), nullable=False),
+    Column("batch", Integer, nullable=False),
+    Column("position", Integer, nullable=False),
+    # The place of the candidate shown first. The others follow in a circle.
+    Column("rotation", Integer, nullable=False),
+    Column("lease_until", UtcTime, nullable=False),
+    Column("shown_at", UtcTime),
+    Column("answered_at", UtcTime),
+    Column("seconds", Double),
+    Column("comment", Text),
+    # Null except on an answered check.
+    Column("passed", Boolean),
+    UniqueConstraint("annotator_id", "sequence_id"),
+    UniqueConstraint("annotator_id", "batch", "position"),
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    Column("assignment_id", ForeignKey("assignments.id", ondelete="CASCADE"), primary_key=True),
+    Column("aspect", Text, primary_key=True),
+    # The chosen position as shown, from 0. Null for a tie.
+    Column("side", Integer),
+    # The chosen story. Null for a tie, or for a check's damaged text.
+    Column("story_id", ForeignKey("stories.id"), index=True),
+)
+
+# Kept in the database so that replicas share them and a restart keeps them.
+server_secrets = Table(
+    "server_secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,90 @@
+"""Reads and stores studies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.limits import check_name
+from storyjury.db.schema.corpus import datasets
+from storyjury.db.schema.studies import studies
+
+IMPORTED = "imported"  # The kind of a study whose votes were gathered with another tool.
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    id: int
+    name: str
+    kind: str
+    dataset_id: int | None
+    simulated: bool  # Its votes come from a program, and must be labelled so when shown.
+    design: dict[str, Any]
+    secret: str = field(repr=False)
+    erased_annotators: int
+    created_at: datetime
+    closed_at: datetime | None
+    dataset: str | None
+    template: bool  # As `Dataset.template`.
+
+
+def _select(connection: Connection, *wanted: ColumnElement[bool]) -> list[Study]:
+    query = select(studies, datasets.c.name, func.coalesce(datasets.c.template, False))
+    rows = connection.execute(query.outerjoin(datasets).where(*wanted).order_by(studies.c.id))
+    return [Study(*row) for row in rows]
+
+
+def list_studies(connection: Connection) -> list[Study]:
+    return _select(connection)
+
+
+def get_study(connection: Connection, name: str) -> Study:
+    known = {study.name: study for study in list_studies(connection)}
+    if name not in known:
+        raise unknown_name("study", name, known, "`storyjury study create` adds one.")
+    return known[name]
+
+
+def find_study(connection: Connection, study_id: int) -> Study | None:
+    return next(iter(_select(connection, studies.c.id == study_id)), None)
+
+
+def lock_study(connection: Connection, study_id: int) -> Study:
+    """Make other writers to this study wait until the transaction ends, and read it afresh.
+
+    On SQLite a writing transaction already holds the only lock there is.
+    """
+    connection.execute(select(studies.c.id).where(studies.c.id == study_id).with_for_update())
+    if (study := find_study(connection, study_id)) is None:
+        raise UserError("The study has been deleted.")
+    return study
+
+
+def insert_study(
+    connection: Connection,
+    name: str,
+    kind: str,
+    dataset_id: int | None,
+    design: Mapping[str, Any],
+    *,
+    simulated: bool = False,
+) -> Study:
+    check_name("study", name)
+    values = {"kind": kind, "dataset_id": dataset_id, "design": dict(design)}
+    try:
+        connection.execute(insert(studies).values(name=name, simulated=simulated, **values))
+    except IntegrityError:
+        raise UserError(f"There is already a study {name!r}. Choose another name.") from None
+    return get_study(connection, name)
+
+
+def update_study(connection: Connection, study_id: int, **values: object) -> None:
+    connection.execute(update(studies).where(studies.c.id == study_id).values(values))
+
+
+def delete_study(connection: Connection, study_id: int) -> None:
+    connection.execute(delete(studies).where(studies.c.id == study_id))
