@@ -50,6 +50,12 @@ def get_dataset(connection: Connection, name: str) -> Dataset:
     return known[name]
 
 
+def load_photos(connection: Connection, dataset_id: int) -> list[Photo]:
+    query = select(*photos.c["key", "source", "thumbnail", "caption", "problem"])
+    rows = connection.execute(query.where(photos.c.dataset_id == dataset_id).order_by(photos.c.id))
+    return [Photo(*row) for row in rows]
+
+
 def load_sequences(
     connection: Connection,
     dataset_id: int,

@@ -1,5 +1,130 @@
-"""The data commands."""
+"""`storyjury data`: fetches, imports and lists data sets."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.db.errors import some_of
+
+if TYPE_CHECKING:
+    from storyjury.db.datasets import Dataset
+    from storyjury.db.workspace import Workspace
+
 commands = typer.Typer()
+data = typer.Typer(no_args_is_help=True, help="Fetch, import and list data sets.")
+commands.add_typer(data, name="data")
+
+_COLUMNS = ("split", "stories", "sequences", "albums", "with photos", "with captions")
+_BROKEN_SHOWN = 10
+_IMPORT_EXAMPLES = """\b
+Examples:
+  storyjury data import vist ./vist --photos ./vist/photos
+  storyjury data import trips ./trips/stories.jsonl
+\b
+A line of JSON Lines, where split, album and captions may be added:
+  {"id": "1", "photos": ["a.jpg", "b.jpg"], "sentences": ["We left.", "We arrived."]}
+"""
+
+
+@data.command("import", epilog=_IMPORT_EXAMPLES)
+def import_(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the data set.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="VIST's folder, or a .jsonl file.")],
+    photos: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder of the photos.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Deals the splits, if the file names none.")] = 0,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace it, if no system or study uses it.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Import stories and their photos. Run it again to attach photos that came later."""
+    from storyjury.db.datasets import load_photos
+    from storyjury.engine.data.importing import MISSING, import_dataset
+
+    workspace = open_workspace(context)
+    with progress("Making thumbnails") as report:
+        imported = import_dataset(
+            workspace, name, path, photos, seed=seed, overwrite=overwrite, progress=report
+        )
+    with workspace.read() as connection:
+        stored = load_photos(connection, imported.dataset.id)
+    missing = [photo.key for photo in stored if photo.problem == MISSING]
+    broken = {photo.key: photo.problem for photo in stored if photo.problem not in (None, MISSING)}
+    for note in imported.notes:
+        say(note)
+    if missing:
+        say(f"No file for {len(missing):,} of {len(stored):,} photos: {some_of(missing, 3)}.")
+    for key in list(broken)[:_BROKEN_SHOWN]:
+        say(f"Broken photo {key}: {broken[key]}")
+    if len(broken) > _BROKEN_SHOWN:
+        say(f"{len(broken) - _BROKEN_SHOWN:,} more are broken; --json lists them all.")
+    if missing or broken:
+        say("Their sequences are left out wherever photos are needed, until you import them.")
+    summary = _summary(workspace, imported.dataset)
+    if as_json:
+        usable = len(stored) - len(missing) - len(broken)
+        counts = {"usable": usable, "missing": len(missing), "broken": broken}
+        print_json(summary | {"photos": counts})
+        return
+    if imported.created:
+        print(f"Imported {name}.")
+    elif imported.updated_photos:
+        print(
+            f"{name} was imported before. Photos brought up to date: {imported.updated_photos:,}."
+        )
+    else:
+        print(f"{name} was imported before, and nothing changed.")
+    print_table(_COLUMNS, _rows(summary))
+
+
+@data.command("list")
+def list_(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Show each data set's splits and feature sets."""
+    from storyjury.db.datasets import list_datasets
+
+    workspace = open_workspace(context)
+    with workspace.read() as connection:
+        summaries = [_summary(workspace, dataset) for dataset in list_datasets(connection)]
+    if as_json:
+        print_json({"datasets": summaries})
+    elif not summaries:
+        say("No data sets yet. Add one with `storyjury data import`, or try `storyjury demo`.")
+    else:
+        print_table(
+            ("data set", *_COLUMNS, "features"),
+            (
+                (
+                    summary["name"] + (" (template stories)" if summary["template"] else ""),
+                    *row,
+                    ", ".join(summary["features"]) or "none",
+                )
+                for summary in summaries
+                for row in _rows(summary)
+            ),
+        )
+
+
+def _summary(workspace: "Workspace", dataset: "Dataset") -> dict[str, Any]:
+    from storyjury.db.dataset_import import count_splits
+    from storyjury.engine.features.store import feature_names
+
+    with workspace.read() as connection:
+        splits = count_splits(connection, dataset)
+    return {
+        "name": dataset.name,
+        "fingerprint": dataset.fingerprint,
+        "template": dataset.template,
+        "splits": {split: asdict(counts) for split, counts in splits.items()},
+        "features": feature_names(workspace, dataset),
+    }
+
+
+def _rows(summary: dict[str, Any]) -> list[tuple[str, ...]]:
+    splits = summary["splits"].items()
+    return [(split, *(f"{count:,}" for count in counts.values())) for split, counts in splits]

@@ -1,5 +1,100 @@
-"""The features commands."""
+"""`storyjury features`: turns photos or captions into the vectors that models read."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+
 commands = typer.Typer()
+
+_EXAMPLES = """\b
+Examples:
+  storyjury features vist --encoder resnet152
+  storyjury features vist --encoder siglip --from captions
+  storyjury features vist --encoder resnet152 --load ./resnet_features
+  torchrun --nproc-per-node 4 --no-python storyjury features vist --encoder siglip
+"""
+
+
+@commands.command(epilog=_EXAMPLES)
+def features(
+    context: typer.Context,
+    data: Annotated[str, typer.Argument(metavar="DATASET")],
+    encoder: Annotated[
+        str, typer.Option(metavar="NAME", help="resnet152, resnet50, resnet18 or siglip.")
+    ],
+    source: Annotated[
+        Literal["photos", "captions"], typer.Option("--from", help="What is encoded.")
+    ] = "photos",
+    load: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Take them from an .npz or a folder of .npy files."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The feature set's name; by default the encoder's.")
+    ] = None,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a feature set of this name.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Encode a data set's photos or captions. Run it again to resume, or to add new photos."""
+    from storyjury.db.datasets import SPLITS, get_dataset, load_sequences
+    from storyjury.engine.features.catalogue import ENCODERS, encoder_tag
+    from storyjury.engine.features.extraction import extract_features
+    from storyjury.engine.features.loading import load_features
+
+    workspace = open_workspace(context)
+    with workspace.read() as connection:
+        dataset = get_dataset(connection, data)
+        sequences = load_sequences(connection, dataset.id)
+    with progress("Loading features" if load else f"Encoding {source}") as report:
+        if load:
+            encoded, stored = (
+                0,
+                load_features(
+                    workspace,
+                    dataset,
+                    load,
+                    encoder,
+                    source,
+                    name=name,
+                    overwrite=overwrite,
+                    progress=report,
+                ),
+            )
+        else:
+            extracted = extract_features(
+                workspace,
+                dataset,
+                encoder,
+                source,
+                name=name,
+                device=device,
+                overwrite=overwrite,
+                progress=report,
+            )
+            if extracted.features is None:
+                say(f"This rank encoded {extracted.encoded:,}. The last to finish stores the set.")
+                return
+            encoded, stored = extracted.encoded, extracted.features
+    splits = {}
+    for split in SPLITS:
+        if members := [sequence for sequence in sequences if sequence.split == split]:
+            usable = sum(all(p.key in stored.rows for p in each.photos) for each in members)
+            splits[split] = {"sequences": usable, "left_out": len(members) - usable}
+    if encoder not in ENCODERS or stored.tag != encoder_tag(encoder, source):
+        say("No encoder here matches these features: a run trained on them cannot `tell`.")
+    if any(counts["left_out"] for counts in splits.values()):
+        say("A sequence is left out of training and generation if any photo has no features.")
+    if as_json:
+        counts = {"photos": len(stored.rows), "encoded": encoded, "splits": splits}
+        print_json({"dataset": data, "name": stored.name, **asdict(stored.tag), **counts})
+        return
+    print(f"Feature set {stored.name}: {len(stored.rows):,} photos, {stored.tag}.")
+    rows = [(split, *(f"{n:,}" for n in counts.values())) for split, counts in splits.items()]
+    print_table(("split", "sequences", "left out"), rows)

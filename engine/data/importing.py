@@ -1,0 +1,147 @@
+"""Brings a data set into a workspace, whole or not at all."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from os import cpu_count
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from storyjury.db.dataset_import import add_dataset, fingerprint, remove_dataset, update_photos
+from storyjury.db.datasets import Dataset, Photo, list_datasets, load_photos
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.atomic import write_bytes
+from storyjury.db.files.text import read_bytes
+from storyjury.db.limits import MAX_PHOTO_BYTES, check_name
+from storyjury.db.workspace import Workspace
+from storyjury.engine.data.json_lines import read_story_lines
+from storyjury.engine.data.photos import scaled_jpeg, thumbnail_name
+from storyjury.engine.data.source import Source
+from storyjury.engine.data.vist import STORIES, read_vist, tier_files
+
+MISSING = "No file was found."
+
+
+@dataclass(frozen=True)
+class Imported:
+    dataset: Dataset
+    created: bool
+    updated_photos: int  # In a data set that was there already.
+    notes: list[str]
+
+
+def import_dataset(
+    workspace: Workspace,
+    name: str,
+    path: Path,
+    photos: Path | None = None,
+    *,
+    seed: int = 0,
+    template: bool = False,
+    overwrite: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Imported:
+    """Import a VIST folder or a JSON Lines file. A repeat only adds photos and captions."""
+    check_name("data set", name)
+    source = _read(path, photos, seed)
+    identity = fingerprint(source.references)
+    with workspace.read() as connection:
+        _stored(connection, name, identity, overwrite)  # Refuse before the slow part.
+    found = _look_at_photos(workspace, source, progress)
+    notes = [*source.notes, *_leaks(source, found)]
+    with workspace.write() as connection:
+        if old := _stored(connection, name, identity, overwrite):
+            before = {photo.key: photo for photo in load_photos(connection, old.id)}
+            same_stories = old.fingerprint == identity
+            differing = [p.key for p in found if same_stories and _differs(before[p.key], p)]
+            if same_stories and not (differing and overwrite):
+                merged = [_merged(before[photo.key], photo) for photo in found]
+                changed = [photo for photo in merged if photo != before[photo.key]]
+                update_photos(connection, old, changed)
+                if differing:
+                    notes.append(
+                        f"The picture or caption of {some_of(differing)} has changed since the "
+                        "first import, and the old one was kept. --overwrite takes the new."
+                    )
+                return Imported(old, False, len(changed), notes)
+            remove_dataset(connection, old)
+        dataset = add_dataset(connection, name, source.references, found, template)
+    return Imported(dataset, True, 0, notes)
+
+
+def _read(path: Path, photos: Path | None, seed: int) -> Source:
+    if photos is not None and not photos.is_dir():
+        raise UserError(f"{photos} is not a folder. --photos names the folder of the photos.")
+    if path.is_dir() and not tier_files(path, STORIES):
+        own = [file for file in path.glob("*.jsonl") if not file.name.startswith(".")]
+        path = own[0] if len(own) == 1 else path
+    if path.is_dir() or path in tier_files(path.parent, STORIES).values():
+        return read_vist(path, photos)
+    return read_story_lines(path, photos, seed)
+
+
+def _stored(connection: Connection, name: str, identity: str, overwrite: bool) -> Dataset | None:
+    old = next((dataset for dataset in list_datasets(connection) if dataset.name == name), None)
+    if old and old.fingerprint != identity and not overwrite:
+        raise UserError(
+            f"The data set {name!r} already holds other stories or splits. "
+            "Choose another name, or pass --overwrite to replace it."
+        )
+    return old
+
+
+def _look_at_photos(
+    workspace: Workspace, source: Source, progress: Callable[[int, int], None] | None
+) -> list[Photo]:
+    keys = dict.fromkeys(key for told in source.references for key in told.photos)
+    found = {key: Photo(key, caption=source.captions.get(key), problem=MISSING) for key in keys}
+    on_disk = [photo for photo in found.values() if photo.key in source.files]
+    with ThreadPoolExecutor(min(8, cpu_count() or 1)) as pool:
+        looked = pool.map(lambda p: _with_file(workspace, p, source.files[p.key]), on_disk)
+        for done, photo in enumerate(looked, 1):
+            found[photo.key] = photo
+            if progress:
+                progress(done, len(on_disk))
+    return list(found.values())
+
+
+def _with_file(workspace: Workspace, photo: Photo, files: Sequence[Path]) -> Photo:
+    """The photo with the first of `files` that is a sound picture, or with what is wrong."""
+    for file in files:
+        try:
+            if not file.is_file():
+                continue
+            content = read_bytes(file, MAX_PHOTO_BYTES)
+            thumbnail = workspace.thumbnails / thumbnail_name(content)
+            scaled = None if thumbnail.exists() else scaled_jpeg(content, file.name)
+        except (UserError, OSError) as error:
+            photo = replace(photo, problem=str(error))
+            continue
+        if scaled:
+            write_bytes(thumbnail, scaled)
+        return Photo(photo.key, workspace.stored_path(file), thumbnail.name, photo.caption)
+    return photo
+
+
+def _differs(old: Photo, new: Photo) -> bool:
+    pairs = ((old.thumbnail, new.thumbnail), (old.caption, new.caption))
+    return any(was and now and was != now for was, now in pairs)
+
+
+def _merged(old: Photo, new: Photo) -> Photo:
+    """What annotators may have seen stays. The rest is filled in, and a moved file is followed."""
+    keep_old = old.thumbnail not in (None, new.thumbnail) or new.problem == MISSING
+    return replace(old if keep_old else new, caption=old.caption or new.caption)
+
+
+def _leaks(source: Source, found: Sequence[Photo]) -> list[str]:
+    picture = {photo.key: photo.thumbnail or photo.key for photo in found}
+    splits = defaultdict(set)
+    for told in source.references:
+        for key in told.photos:
+            splits[picture[key]].add(told.split)
+    if shared := [key for key, seen in picture.items() if len(splits[seen]) > 1]:
+        return [f"Photos that are in more than one split can flatter scores: {some_of(shared)}."]
+    return []

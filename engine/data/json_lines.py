@@ -1,0 +1,142 @@
+"""Reads a user's own data set: one story a line, with the paths of its photos."""
+
+import difflib
+import hashlib
+import posixpath
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from storyjury.db.dataset_import import Reference
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.text import parse_json, read_text
+from storyjury.engine.data.source import Source, as_id, as_text, check_size
+
+_FIELDS = ("id", "photos", "sentences", "split", "album", "captions")
+_SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+_EXAMPLE = '{"id": "1", "photos": ["a.jpg", "b.jpg"], "sentences": ["We left.", "We arrived."]}'
+
+
+def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0) -> Source:
+    source = Source([], {}, {})
+    places: list[str] = []
+    ignored: set[str] = set()
+    for place, record in _records(path):
+        if not isinstance(record, dict):
+            raise UserError(f"{place}: expected one story, such as {_EXAMPLE}.")
+        record = {name.strip().lower(): value for name, value in record.items()}
+        ignored |= record.keys() - _FIELDS
+        told = _reference(record, place)
+        source.references.append(told)
+        places.append(place)
+        if record.get("captions"):
+            captions = _one_per_photo(record, "captions", len(told.photos), place)
+            for photo, caption in zip(told.photos, captions, strict=True):
+                if text := as_text(caption or "", place, "a caption"):
+                    source.captions.setdefault(photo, text)
+    if not source.references:
+        raise UserError(f"{path} holds no stories. Write one a line, such as {_EXAMPLE}.")
+    for name in sorted(ignored):
+        for meant in difflib.get_close_matches(name, _FIELDS, n=1, cutoff=0.75):
+            source.notes.append(f"The field {name!r} was ignored. Did you mean {meant!r}?")
+    if not any(told.split for told in source.references):
+        source.notes.append(f"The file names no splits, so albums were dealt with seed {seed}.")
+    source.references = _with_splits(_with_albums(source.references, places), places, seed)
+    for photo in {photo for told in source.references for photo in told.photos}:
+        # macOS writes accents in file names as separate characters.
+        spellings = dict.fromkeys((photo, unicodedata.normalize("NFD", photo)))
+        source.files[photo] = [(photo_folder or path.parent) / name for name in spellings]
+    return source
+
+
+def _records(path: Path) -> Iterator[tuple[str, Any]]:
+    """JSON Lines, or the same records saved as one JSON list."""
+    text = read_text(path)
+    if re.match(r"\s*\[\s*\{", text):
+        for number, record in enumerate(parse_json(text, str(path)), 1):
+            yield f"{path}, entry {number}", record
+        return
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            yield f"{path}, line {number}", parse_json(line, str(path), number)
+
+
+def _reference(record: dict[str, Any], place: str) -> Reference:
+    """With an empty album or split where the line gives none."""
+    if missing := [name for name in _FIELDS[:3] if record.get(name) is None]:
+        raise UserError(f"{place}: no {some_of(missing)}. A story looks like {_EXAMPLE}.")
+    if not isinstance(record["photos"], list):
+        raise UserError(f"{place}: photos must be a list of paths.")
+    photos = tuple(
+        posixpath.normpath(as_id(photo, place, "a photo's path").replace("\\", "/"))
+        for photo in record["photos"]
+    )
+    given = _one_per_photo(record, "sentences", len(photos), place)
+    sentences = tuple(as_text(sentence, place, "a sentence") for sentence in given)
+    check_size(sentences, place)
+    if not any(sentences):
+        raise UserError(f"{place}: every sentence is empty. Write the story or remove the line.")
+    album, split = (
+        "" if record.get(name) in (None, "") else as_id(record[name], place, name)
+        for name in ("album", "split")
+    )
+    if split and split.lower() not in _SPLIT_NAMES:
+        raise UserError(f"{place}: the split is {split!r}. Use train, val or test.")
+    key = as_id(record["id"], place, "id")
+    return Reference(key, album, _SPLIT_NAMES.get(split.lower(), ""), photos, sentences)
+
+
+def _one_per_photo(record: dict[str, Any], name: str, count: int, place: str) -> list[Any]:
+    values = record[name]
+    if not isinstance(values, list):
+        raise UserError(f"{place}: {name} must be a list, with one for each photo.")
+    if len(values) != count:
+        raise UserError(f"{place}: {count} photos but {len(values)} {name}. Give one for each.")
+    return values
+
+
+def _with_albums(references: list[Reference], places: list[str]) -> list[Reference]:
+    """A story with no album joins the others on its photos, or is an album of its own."""
+    album_of = {told.photos: told.album for told in references[::-1] if told.album}
+    first: dict[str, Reference] = {}
+    placed = []
+    for told, place in zip(references, places, strict=True):
+        told = replace(told, album=told.album or album_of.setdefault(told.photos, told.key))
+        other = first.setdefault(told.key, told)
+        if (other.album, other.photos) != (told.album, told.photos):
+            raise UserError(
+                f"{place}: the id {told.key!r} was used before, for other photos or another "
+                "album. Give each story its own."
+            )
+        placed.append(told)
+    return placed
+
+
+def _with_splits(references: list[Reference], places: list[str], seed: int) -> list[Reference]:
+    split_of = {told.album: told.split for told in references[::-1] if told.split}
+    split_of = split_of or deal_splits({told.album for told in references}, seed)
+    for told, place in zip(references, places, strict=True):
+        if told.album not in split_of:
+            raise UserError(f"{place}: no split, though other lines have one. Give all or none.")
+        if told.split and told.split != split_of[told.album]:
+            raise UserError(
+                f"{place}: the album {told.album!r} is in {told.split} here and in "
+                f"{split_of[told.album]} earlier. Keep an album, and stories of the same photos, "
+                "in one split."
+            )
+    return [replace(told, split=split_of[told.album]) for told in references]
+
+
+def deal_splits(albums: Collection[str], seed: int) -> dict[str, str]:
+    """A tenth each to test and val. Hashing, unlike `random`, deals alike in every Python."""
+    order = sorted(albums, key=lambda album: hashlib.sha256(f"{seed} {album}".encode()).digest())
+    tenth = max(1, round(len(order) / 10))
+    held_out = ["test"] * tenth + ["val"] * (tenth if len(order) > 2 else 0)
+    return dict(zip(order, held_out + ["train"] * (len(order) - len(held_out)), strict=True))

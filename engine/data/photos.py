@@ -1,0 +1,135 @@
+"""Opens photos as people have them: any common format, colour space, orientation or name."""
+
+import hashlib
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import pillow_heif
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from storyjury.db.errors import UserError
+from storyjury.db.files.text import read_bytes
+from storyjury.db.limits import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS
+
+PHOTO_SUFFIXES = frozenset(
+    ".jpg .jpeg .jpe .jfif .png .gif .webp .heic .heif .avif .bmp .tif .tiff".split()  # noqa: SIM905
+)
+THUMBNAIL_PIXELS = 640
+
+# Pillow knows more formats, but some of them run other programs on the file.
+_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
+
+pillow_heif.register_heif_opener()
+Image.init()
+Image.MAX_IMAGE_PIXELS = MAX_PHOTO_PIXELS
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # Refused below.
+
+
+def open_photo(source: Path | bytes, label: str = "The photo", least: int = 0) -> Image.Image:
+    """The upright picture in sRGB. With `least`, a JPEG may come smaller, down to that size."""
+    if isinstance(source, Path):
+        label, source = str(source), read_bytes(source, MAX_PHOTO_BYTES)
+    if len(source) > MAX_PHOTO_BYTES:
+        raise UserError(f"{label} is larger than the limit of {MAX_PHOTO_BYTES >> 20} MB.")
+    try:
+        image = Image.open(io.BytesIO(source), formats=[f for f in _FORMATS if f in Image.OPEN])
+        if image.width * image.height > MAX_PHOTO_PIXELS:
+            raise Image.DecompressionBombError
+        if least:
+            image.draft(None, (least, least))
+        image.load()
+        return _in_srgb(_upright(image))
+    except Image.DecompressionBombError:
+        limit = MAX_PHOTO_PIXELS // 10**6
+        raise UserError(f"{label} is larger than the limit of {limit} megapixels.") from None
+    except UnidentifiedImageError:
+        raise UserError(f"{label} is not a JPEG, PNG, GIF, WebP, HEIC or TIFF picture.") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise UserError(f"{label} is damaged: {str(error).strip().rstrip('.')}.") from None
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    try:
+        return ImageOps.exif_transpose(image)
+    except Exception:  # Cameras write all manner of broken EXIF around a sound picture.
+        return image
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I") or image.mode == "F":  # `convert` would clip these to white.
+        deep = image.convert("F")
+        brightest = max(1.0, float(deep.getextrema()[1]))  # type: ignore[arg-type]
+        white = 65535 if image.mode.startswith("I;16") else brightest
+        image = deep.point(lambda value: value * (255 / white)).convert("L")
+    if image.has_transparency_data:
+        page = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(page, image.convert("RGBA")).convert("RGB")
+    if profile and image.mode in ("RGB", "CMYK"):
+        image = _through_profile(image, profile)
+    image = image.convert("RGB")
+    image.info.clear()  # Location and camera data must not reach a thumbnail.
+    return image
+
+
+def _through_profile(image: Image.Image, profile: bytes) -> Image.Image:
+    try:
+        embedded = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        if ImageCms.getProfileDescription(embedded).startswith("sRGB"):
+            return image
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(image, embedded, srgb, outputMode="RGB") or image
+    except (OSError, ImageCms.PyCMSError):
+        return image
+
+
+def scaled_jpeg(content: bytes, label: str, pixels: int = THUMBNAIL_PIXELS) -> bytes:
+    """A JPEG of at most `pixels` a side."""
+    image = open_photo(content, label, least=pixels)
+    image.thumbnail((pixels, pixels), Image.Resampling.LANCZOS)
+    image.save(scaled := io.BytesIO(), "JPEG", quality=88)
+    return scaled.getvalue()
+
+
+def thumbnail_name(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32] + ".jpg"
+
+
+def photo_files(paths: Sequence[Path]) -> list[Path]:
+    """Files as given, and each folder's photos with 2.jpg before 10.jpg."""
+    files: list[Path] = []
+    for path in paths:
+        if not path.exists():
+            raise UserError(f"{path} does not exist. Check the path.")
+        files += _photos_in(path) if path.is_dir() else [path]
+    return files
+
+
+def _photos_in(folder: Path) -> list[Path]:
+    try:
+        found = [path for path in folder.iterdir() if _is_photo(path)]
+    except OSError as error:
+        raise UserError(f"{folder} cannot be read: {error.strerror}.") from None
+    if not found:
+        raise UserError(f"{folder} holds no photos. Name a folder of JPEG, PNG or HEIC files.")
+    return sorted(found, key=_natural_order)
+
+
+def _is_photo(path: Path) -> bool:
+    if path.name.startswith(".") or not path.is_file():
+        return False
+    if path.suffix.lower() in PHOTO_SUFFIXES:
+        return True
+    try:
+        with Image.open(path, formats=("JPEG", "PNG", "GIF", "WEBP", "HEIF")):
+            return True
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
+
+
+def _natural_order(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"(\d+)", path.stem.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name

@@ -1,0 +1,55 @@
+"""A data set as read from files, and the checks that both formats share."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from storyjury.db.dataset_import import Reference
+from storyjury.db.errors import UserError
+from storyjury.db.limits import MAX_SEQUENCE_PHOTOS, MAX_STORY_CHARACTERS
+
+_MAX_ID_CHARACTERS = 500  # PostgreSQL cannot index much longer text.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+@dataclass
+class Source:
+    references: list[Reference]
+    files: dict[str, list[Path]]  # Per photo, the files that may be it, likeliest first.
+    captions: dict[str, str]
+    notes: list[str] = field(default_factory=list)
+
+
+def as_text(value: object, place: str, name: str) -> str:
+    """Text on one line, with single spaces."""
+    return " ".join(_storable(value, place, name).split())
+
+
+def as_id(value: object, place: str, name: str) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)  # What a column of whole numbers becomes in pandas.
+    text = str(value) if type(value) is int else _storable(value, place, name).strip()
+    if not 0 < len(text) <= _MAX_ID_CHARACTERS:
+        raise UserError(f"{place}: {name} must have 1 to {_MAX_ID_CHARACTERS} characters.")
+    return text
+
+
+def _storable(value: object, place: str, name: str) -> str:
+    if value is None:
+        raise UserError(f"{place}: {name} is missing.")
+    if not isinstance(value, str):
+        raise UserError(f"{place}: {name} must be text, not {str(value)[:40]}.")
+    if _UNSTORABLE.search(value):
+        raise UserError(f"{place}: {name} holds a NUL or half of a surrogate pair. Remove it.")
+    return unicodedata.normalize("NFC", value)
+
+
+def check_size(sentences: Sequence[str], place: str) -> None:
+    if not 0 < len(sentences) <= MAX_SEQUENCE_PHOTOS:
+        raise UserError(
+            f"{place}: a story has 1 to {MAX_SEQUENCE_PHOTOS} photos, not {len(sentences):,}."
+        )
+    if sum(map(len, sentences)) > MAX_STORY_CHARACTERS:
+        raise UserError(f"{place}: the story is over {MAX_STORY_CHARACTERS:,} characters long.")

@@ -1,0 +1,96 @@
+"""Reads VIST in its official layout: stories in `sis/`, captions in `dii/`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from storyjury.db.dataset_import import Reference
+from storyjury.db.datasets import SPLITS
+from storyjury.db.errors import UserError
+from storyjury.db.files.text import read_json
+from storyjury.engine.data.photos import PHOTO_SUFFIXES
+from storyjury.engine.data.source import Source, as_id, as_text, check_size
+
+STORIES = ("sis", "story-in-sequence")
+CAPTIONS = ("dii", "description-in-isolation")
+
+
+def tier_files(folder: Path, tier: tuple[str, str]) -> dict[str, Path]:
+    """Per split, the file of stories or captions, whether `folder` is the top, `sis/` or flat."""
+    subfolder, suffix = tier
+    places = [folder / subfolder, folder]
+    if folder.resolve().name == STORIES[0]:
+        places.append(folder.resolve().parent / subfolder)
+    paths = [
+        (split, place / f"{split}.{suffix}.json") for split in SPLITS for place in places[::-1]
+    ]
+    return {split: path for split, path in paths if path.is_file()}
+
+
+def read_vist(path: Path, photo_folder: Path | None = None) -> Source:
+    """`path` is the folder, or one split's story file."""
+    folder = path if path.is_dir() else path.parent
+    story_files = {s: f for s, f in tier_files(folder, STORIES).items() if path in (folder, f)}
+    if not story_files:
+        raise UserError(
+            f"{path} holds no sis/train.{STORIES[1]}.json, nor its val or test twin. Name the "
+            "folder that `storyjury data fetch vist` made, or a JSON Lines file of your own."
+        )
+    references: dict[str, Reference] = {}
+    for split, file in story_files.items():
+        for told in _read_stories(file, split):
+            if (other := references.setdefault(told.key, told)) is not told:
+                raise UserError(f"{file}: story {told.key} is also in the {other.split} split.")
+    captions: dict[str, str] = {}
+    for split, file in tier_files(folder, CAPTIONS).items():
+        for place, entry in _annotations(file) if split in story_files else ():
+            photo = as_id(entry.get("photo_flickr_id"), place, "photo_flickr_id")
+            if photo not in captions:
+                text = entry.get("original_text") or entry.get("text") or ""
+                if caption := as_text(text, place, "original_text"):
+                    captions[photo] = caption
+    files = _files_by_id(photo_folder or folder / "photos")
+    return Source(list(references.values()), files, captions)
+
+
+def _annotations(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    content = read_json(file)
+    if not isinstance(content, dict) or not isinstance(content.get("annotations"), list):
+        raise UserError(f"{file} has no list of `annotations`, so it is not a VIST file.")
+    label = f"{file}, annotation "
+    for number, wrapped in enumerate(content["annotations"], 1):
+        for entry in wrapped if isinstance(wrapped, list) else [wrapped]:
+            if not isinstance(entry, dict):
+                raise UserError(f"{label}{number}: expected an object with VIST's fields.")
+            yield f"{label}{number}", entry
+
+
+def _read_stories(file: Path, split: str) -> Iterator[Reference]:
+    parts: dict[str, dict[int, tuple[str, str, str]]] = defaultdict(dict)
+    for place, entry in _annotations(file):
+        story, album, photo, order = (
+            as_id(entry.get(name), place, name)
+            for name in ("story_id", "album_id", "photo_flickr_id", "worker_arranged_photo_order")
+        )
+        if not order.isdecimal():
+            raise UserError(f"{place}: worker_arranged_photo_order is {order!r}, not a number.")
+        if int(order) in parts[story]:
+            raise UserError(f"{place}: story {story} has two sentences at position {order}.")
+        parts[story][int(order)] = (album, photo, as_text(entry.get("text"), place, "text"))
+    if not parts:
+        raise UserError(f"{file} holds no stories.")
+    for story, by_order in parts.items():
+        albums, photos, sentences = zip(*(by_order[at] for at in sorted(by_order)), strict=True)
+        check_size(sentences, f"{file}, story {story}")
+        yield Reference(story, albums[0], split, photos, sentences)
+
+
+def _files_by_id(folder: Path) -> dict[str, list[Path]]:
+    """The official archives unpack to a folder per split, with endings that vary."""
+    found = defaultdict(list)
+    tops = [folder, *(path for path in folder.glob("*") if path.is_symlink() and path.is_dir())]
+    for path in sorted(path for top in tops for path in top.rglob("*") if path.is_file()):
+        if path.suffix.lower() in PHOTO_SUFFIXES or not path.suffix:
+            found[path.name.partition(".")[0]].append(path)
+    return dict(found)

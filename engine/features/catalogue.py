@@ -1,0 +1,45 @@
+"""The encoders on offer. Nothing here needs torch."""
+
+from dataclasses import dataclass
+
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.engine.features.store import EncoderTag, FeatureSource
+
+AREL_RELEASE = "AREL release"
+
+
+@dataclass(frozen=True)
+class EncoderSpec:
+    weights: str  # A repository on the Hugging Face hub.
+    dimension: int
+    reads_text: bool = False
+
+
+ENCODERS = {
+    "resnet152": EncoderSpec("timm/resnet152.tv_in1k", 2048),
+    "resnet50": EncoderSpec("timm/resnet50.a1_in1k", 2048),
+    "resnet18": EncoderSpec("timm/resnet18.a1_in1k", 512),
+    "siglip": EncoderSpec("google/siglip-base-patch16-224", 768, reads_text=True),
+}
+
+
+def encoder_tag(name: str, source: FeatureSource = "photos") -> EncoderTag:
+    if name not in ENCODERS:
+        raise unknown_name("encoder", name, ENCODERS)
+    spec = ENCODERS[name]
+    if source == "captions" and not spec.reads_text:
+        raise UserError(f"{name} reads only photos. For captions use --encoder siglip.")
+    return EncoderTag(name, spec.weights, spec.dimension, source)
+
+
+def check_reproducible(tag: EncoderTag) -> None:
+    """Refuse features that no encoder here can make for a new photo."""
+    cure = "so new photos cannot be encoded to match. Train on what `storyjury features` computes."
+    if tag.weights == AREL_RELEASE:
+        raise UserError(
+            "These features are the AREL release's, from a Caffe ResNet that matches no "
+            f"torchvision model, {cure}"
+        )
+    spec = ENCODERS.get(tag.encoder)
+    if spec is None or (spec.weights, spec.dimension) != (tag.weights, tag.dimension):
+        raise UserError(f"These features are from {tag}, which Storyjury does not have, {cure}")

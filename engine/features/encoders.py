@@ -1,0 +1,140 @@
+"""Frozen pretrained encoders: photos, or captions, in; one vector each out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from PIL import Image
+
+from storyjury.db.errors import UserError
+from storyjury.engine.device import choose_device
+from storyjury.engine.features.catalogue import check_reproducible, encoder_tag
+from storyjury.engine.features.hub import fetching, hub_file, quiet_transformers
+from storyjury.engine.features.store import EncoderTag, Matrix
+
+_SIDE = 224
+_BATCH = {"cpu": 8, "mps": 32, "cuda": 128}  # On a CPU, larger batches only miss the cache.
+_Item = TypeVar("_Item")
+
+
+class Encoder(ABC):
+    """Always float32, so that features do not depend on the device that made them."""
+
+    def __init__(self, tag: EncoderTag, device: torch.device) -> None:
+        self.tag = tag
+        self.device = device
+
+    @abstractmethod
+    def crop(self, image: Image.Image) -> Image.Image:
+        """The square that the network sees."""
+
+    @abstractmethod
+    def _embed(self, pixels: torch.Tensor) -> torch.Tensor:
+        """(photos, 3, side, side) in 0..1 -> (photos, dimension)."""
+
+    def encode_photos(self, images: Sequence[Image.Image]) -> Matrix:
+        return self.encode_crops([self.crop(image) for image in images])
+
+    def encode_crops(self, crops: Sequence[Image.Image]) -> Matrix:
+        def embed(batch: Sequence[Image.Image]) -> torch.Tensor:
+            pixels = torch.from_numpy(np.stack([np.asarray(crop) for crop in batch]))
+            return self._embed(pixels.to(self.device).permute(0, 3, 1, 2) / 255)
+
+        return self._in_batches(embed, crops)
+
+    def encode_texts(self, texts: Sequence[str]) -> Matrix:
+        raise UserError(f"{self.tag.encoder} reads only photos. For captions use siglip.")
+
+    def _in_batches(
+        self, embed: Callable[[Sequence[_Item]], torch.Tensor], items: Sequence[_Item]
+    ) -> Matrix:
+        size = _BATCH[self.device.type]
+        vectors = np.empty((len(items), self.tag.dimension), np.float32)
+        with torch.inference_mode():
+            for start in range(0, len(items), size):
+                vectors[start : start + size] = embed(items[start : start + size]).cpu().numpy()
+        return vectors
+
+
+class ResNet(Encoder):
+    """torchvision's network up to its average pooling."""
+
+    def crop(self, image: Image.Image) -> Image.Image:
+        # Each set of weights was evaluated with its own crop and filter.
+        share, resampling = (
+            (0.95, Image.Resampling.BICUBIC)
+            if self.tag.weights.endswith(".a1_in1k")
+            else (0.875, Image.Resampling.BILINEAR)
+        )
+        side = share * min(image.size)
+        left, top = (image.width - side) / 2, (image.height - side) / 2
+        return image.resize((_SIDE, _SIDE), resampling, (left, top, left + side, top + side))
+
+    @cached_property
+    def _network(self) -> Any:
+        from safetensors.torch import load_file
+        from torchvision.models import get_model
+
+        with fetching(self.tag.weights):
+            weights = load_file(hub_file(self.tag.weights, "model.safetensors"))
+        with torch.device("meta"):
+            network = get_model(self.tag.encoder)
+        network.load_state_dict(weights, assign=True)
+        network.fc = torch.nn.Identity()
+        return network.eval().to(self.device, memory_format=torch.channels_last)
+
+    def _embed(self, pixels: torch.Tensor) -> torch.Tensor:
+        mean = pixels.new_tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
+        deviation = pixels.new_tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
+        vectors: torch.Tensor = self._network((pixels - mean) / deviation)
+        return vectors
+
+
+class SigLIP(Encoder):
+    """Puts photos and captions in one space. Each half is loaded when first used."""
+
+    def crop(self, image: Image.Image) -> Image.Image:
+        return image.resize((_SIDE, _SIDE), Image.Resampling.BICUBIC)
+
+    def _load(self, class_name: str) -> Any:
+        with fetching(self.tag.weights):
+            return getattr(quiet_transformers(), class_name).from_pretrained(self.tag.weights)
+
+    @cached_property
+    def _vision(self) -> Any:
+        return self._load("SiglipVisionModel").to(self.device, torch.float32)
+
+    @cached_property
+    def _text(self) -> tuple[Any, Any]:
+        model = self._load("SiglipTextModel").to(self.device, torch.float32)
+        return self._load("AutoTokenizer"), model
+
+    def _embed(self, pixels: torch.Tensor) -> torch.Tensor:
+        vectors: torch.Tensor = self._vision(pixel_values=pixels * 2 - 1).pooler_output
+        return vectors
+
+    def encode_texts(self, texts: Sequence[str]) -> Matrix:
+        def embed(batch: Sequence[str]) -> torch.Tensor:
+            tokenizer, model = self._text
+            # It was trained on 64 tokens, padding unmasked, and pools the last of them.
+            tokens = tokenizer(
+                list(batch), padding="max_length", max_length=64, truncation=True
+            ).input_ids
+            vectors: torch.Tensor = model(torch.tensor(tokens, device=self.device)).pooler_output
+            return vectors
+
+        return self._in_batches(embed, texts)
+
+
+def load_encoder(name: str, device: str = "auto") -> Encoder:
+    """The weights are downloaded when it first encodes."""
+    return (SigLIP if name == "siglip" else ResNet)(encoder_tag(name), choose_device(device))
+
+
+def encoder_for(tag: EncoderTag, device: str = "auto") -> Encoder:
+    """The encoder whose photo features can stand beside features with this tag."""
+    check_reproducible(tag)
+    return load_encoder(tag.encoder, device)

@@ -1,0 +1,160 @@
+"""Feature sets on disk: a matrix, and a record of what made it and which photo each row is."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from filelock import BaseFileLock, FileLock
+from numpy.typing import NDArray
+
+from storyjury.db.datasets import Dataset, Photo, load_photos
+from storyjury.db.errors import UserError, some_of, unknown_name
+from storyjury.db.files.atomic import replacing, write_json
+from storyjury.db.files.text import read_json
+from storyjury.db.limits import check_name
+from storyjury.db.workspace import Workspace
+
+FORMAT = 1
+_RECORD = "features.json"
+
+FeatureSource = Literal["photos", "captions"]
+Matrix = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class EncoderTag:
+    encoder: str
+    weights: str  # Where the weights came from.
+    dimension: int
+    source: FeatureSource
+
+    def __str__(self) -> str:
+        return f"{self.encoder} on {self.source} ({self.weights}, {self.dimension} numbers)"
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSet:
+    name: str
+    tag: EncoderTag
+    rows: dict[str, int]  # Only the photos that have features.
+    matrix: Matrix  # Memory-mapped, and as the encoder gave it: not normalised.
+    loaded: bool = False  # From a user's file, not computed here.
+
+
+def default_name(encoder: str, source: FeatureSource) -> str:
+    return encoder if source == "photos" else f"{encoder}-captions"
+
+
+def input_stamp(photo: Photo, source: FeatureSource) -> str | None:
+    """Identifies what an encoder is given for this photo, if there is anything to give."""
+    if source == "photos":
+        return photo.thumbnail and photo.thumbnail.partition(".")[0]
+    return photo.caption and hashlib.sha256(photo.caption.encode()).hexdigest()[:32]
+
+
+def feature_folder(workspace: Workspace, dataset: Dataset, name: str) -> Path:
+    return workspace.features / dataset.name / check_name("feature set", name)
+
+
+def feature_lock(folder: Path) -> BaseFileLock:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"{folder} cannot be made: {error.strerror}.") from None
+    return FileLock(folder / ".lock")
+
+
+def feature_names(workspace: Workspace, dataset: Dataset) -> list[str]:
+    records = (workspace.features / dataset.name).glob(f"*/{_RECORD}")
+    return sorted(record.parent.name for record in records)
+
+
+def list_features(workspace: Workspace, dataset: Dataset) -> list[FeatureSet]:
+    return [open_features(workspace, dataset, name) for name in feature_names(workspace, dataset)]
+
+
+def open_features(workspace: Workspace, dataset: Dataset, name: str | None = None) -> FeatureSet:
+    """The named feature set, or the only one."""
+    names = feature_names(workspace, dataset)
+    cure = f"`storyjury features {dataset.name} --encoder siglip` makes one."
+    if name is None and not names:
+        raise UserError(f"The data set {dataset.name!r} has no feature set yet. {cure}")
+    if name is None and len(names) > 1:
+        raise UserError(
+            f"The data set {dataset.name!r} has the feature sets {some_of(names, 30)}. "
+            "Pick one with --features."
+        )
+    name = names[0] if name is None else name
+    if name not in names:
+        raise unknown_name("feature set", name, names, cure)
+    with workspace.read() as connection:
+        photos = load_photos(connection, dataset.id)
+    folder = feature_folder(workspace, dataset, name)
+    try:
+        record = _read_record(folder)
+        tag, keys, stamps = EncoderTag(**record["tag"]), record["photos"], record["inputs"]
+        matrix = np.load(folder / Path(record["matrix"]).name, mmap_mode="r")
+        if matrix.shape != (len(keys), tag.dimension) or matrix.dtype != np.float32:
+            raise ValueError("the matrix does not match its record")
+        # A row is dropped once its photo or caption has been replaced.
+        now = {photo.key: stamps and input_stamp(photo, tag.source) for photo in photos}
+        rows = {
+            key: row
+            for row, key in enumerate(keys)
+            if key in now and (stamps is None or stamps[row] == now[key])
+        }
+    except (OSError, ValueError, EOFError, LookupError, TypeError) as error:
+        raise UserError(
+            f"The feature set in {folder} is damaged ({error}). "
+            "Make it again with `storyjury features ... --overwrite`."
+        ) from None
+    return FeatureSet(name, tag, rows, matrix, loaded=stamps is None)
+
+
+def _read_record(folder: Path) -> Any:
+    record = read_json(folder / _RECORD)
+    if record["format"] > FORMAT:
+        raise UserError(f"{folder} was written by a newer Storyjury. Upgrade to open it.")
+    return record
+
+
+def write_features(
+    workspace: Workspace,
+    dataset: Dataset,
+    name: str,
+    tag: EncoderTag,
+    keys: Sequence[str],
+    vectors: Iterable[tuple[str, NDArray[Any]]],
+    stamps: Mapping[str, str] | None = None,
+) -> FeatureSet:
+    """Store a vector for each of `keys`, given in any order. The set changes at one stroke."""
+    folder = feature_folder(workspace, dataset, name)
+    path = folder / f"matrix-{secrets.token_hex(4)}.npy"
+    unfilled = {key: row for row, key in enumerate(keys)}
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        # Plain writes: through a memory map, a full disk would kill the process.
+        shape = (len(keys), tag.dimension)
+        header = {"descr": "<f4", "fortran_order": False, "shape": shape}
+        np.lib.format.write_array_header_1_0(file, header)
+        start = file.tell()
+        for key, vector in vectors:
+            with np.errstate(over="ignore"):
+                values = vector.astype("<f4").reshape(tag.dimension)
+            if not np.isfinite(values).all():
+                raise UserError(f"The features of photo {key} hold NaN or infinity.")
+            file.seek(start + unfilled.pop(key) * values.nbytes)
+            file.write(values.tobytes())
+        if unfilled:
+            raise ValueError(f"No vector was given for {some_of(unfilled)}.")
+    record = {"format": FORMAT, "tag": asdict(tag), "matrix": path.name, "photos": list(keys)}
+    inputs = None if stamps is None else [stamps[key] for key in keys]
+    write_json(folder / _RECORD, record | {"inputs": inputs})
+    for old in {*folder.glob("matrix-*.npy"), *folder.glob(".*.partial.npy")} - {path}:
+        with suppress(OSError):  # Windows keeps a file that a training run has mapped.
+            old.unlink()
+    return open_features(workspace, dataset, name)
