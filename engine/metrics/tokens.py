@@ -1,0 +1,103 @@
+"""Brings text to the form of VIST's references: lower case, punctuation and clitics split off."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+# These keep their full stop inside a text, as do initials.
+ABBREVIATIONS = frozenset(
+    {"mr.", "mrs.", "ms.", "dr.", "prof.", "st.", "mt.", "jr.", "sr.", "vs."}
+    | {"a.m.", "p.m.", "e.g.", "i.e.", "u.s.", "d.c."}
+    | {f"{letter}." for letter in "bcdefghjklmnopqrstuvwxyz"}
+)
+_TYPOGRAPHY = str.maketrans(
+    {"\u201c": "``", "\u201d": "''", "\u2018": "'", "\u2026": "...", "\u2014": "--", "\u2013": "-"}
+    | dict.fromkeys("\u200b\u00ad\ufeff", "")
+)
+# Between two non-ASCII characters this is mojibake, which some references contain.
+_APOSTROPHE = re.compile("(?<![^\0-\x7f])\u2019|\u2019(?![^\0-\x7f])")
+_MARK = re.compile(
+    r"""(\[[a-z_]+\] | </?[a-z_]+> | \.\.\. | -- | `` | ''(?!') | (?<!\d)[,:] | [,:](?!\d)
+    | [;@\#$%&?!(){}<>\[\]"])""",
+    re.VERBOSE,
+)
+_CLITIC = re.compile(r"(.*[^'])(n't|'s|'m|'d|'re|'ve|'ll)")
+_FUSED = {word: [word[:3], word[3:]] for word in ("cannot", "gonna", "wanna", "gotta", "gimme")}
+_FUSED["lemme"] = ["lem", "me"]
+_OTHER_SPACE = re.compile(r"[^\S ]")
+_FREE_STOPS_PER_GLUED = 10
+
+
+def vist_tokens(texts: Sequence[str], *, keep_whitespace: bool = False) -> list[list[str]]:
+    """Each text's tokens. With `keep_whitespace`, every spare space is an empty token.
+
+    One thing is decided for the whole collection: in text that is already tokenised, a full stop
+    joined to a word (`ok.`) belongs to it; in prose it ends a sentence.
+    """
+    lowered = [unicodedata.normalize("NFC", text).lower() for text in texts]
+    if keep_whitespace:
+        spaced = [_OTHER_SPACE.sub(" ", text).split(" ") for text in lowered]
+    else:
+        spaced = [text.split() for text in lowered]
+    counts = Counter(chain.from_iterable(spaced))
+    doubtful = [word for word in counts if word and (word in _FUSED or not word.isalnum())]
+    as_prose = {word: _split(word, shed_stop=True) for word in doubtful}
+    as_tokens = {word: _split(word, shed_stop=False) for word in doubtful}
+    glued = sum(counts[word] for word in doubtful if as_prose[word] != as_tokens[word])
+    tokenised = counts["."] + counts["!"] + counts["?"] >= _FREE_STOPS_PER_GLUED * glued
+    changes = {word: parts for word, parts in as_tokens.items() if parts != [word] or word == '"'}
+    for number, (text, words) in enumerate(zip(lowered, spaced, strict=True)):
+        # A tokenised file may still hold a stray text in prose.
+        if not (tokenised and (" ." in text or " !" in text or " ?" in text)):
+            spaced[number] = _with_final_stop(_replace(words, as_prose))
+        elif changes and not changes.keys().isdisjoint(words):
+            spaced[number] = _replace(words, changes)
+    return spaced
+
+
+def _replace(words: list[str], changes: dict[str, list[str]]) -> list[str]:
+    tokens: list[str] = []
+    for word in words:
+        if word == '"':
+            tokens.append("''" if tokens.count("``") > tokens.count("''") else "``")
+        elif word in changes:
+            tokens += changes[word]
+        else:
+            tokens.append(word)
+    return tokens
+
+
+def _with_final_stop(tokens: list[str]) -> list[str]:
+    if tokens and tokens[-1] in ABBREVIATIONS:
+        return [*tokens[:-1], tokens[-1][:-1], "."]
+    return tokens
+
+
+def _split(word: str, *, shed_stop: bool) -> list[str]:
+    if word == '"':
+        return [word]  # Whether it opens or closes depends on the text around it.
+    plain = _APOSTROPHE.sub("'", word).translate(_TYPOGRAPHY)
+    tokens: list[str] = []
+    for place, piece in enumerate(_MARK.split(plain)):
+        if piece == '"':
+            tokens.append("''" if tokens and tokens[-1] not in ("(", "[", ":") else "``")
+        elif piece:
+            tokens += [piece] if place % 2 else _split_ending(piece, shed_stop)
+    return tokens
+
+
+def _split_ending(word: str, shed_stop: bool) -> list[str]:
+    """Peel closing quotes, a full stop and clitics off the end of a word."""
+    peeled: list[str] = []
+    while len(word) > 1:
+        stop = word[-1] == "." and word[-2] != "." and word not in ABBREVIATIONS
+        if word[-1] == "'" or (stop and shed_stop):
+            word, ending = word[:-1], word[-1]
+        elif clitic := _CLITIC.fullmatch(word):
+            word, ending = clitic.groups()
+        else:
+            break
+        peeled.append(ending)
+    return [*_FUSED.get(word, [word]), *reversed(peeled)]
