@@ -1,5 +1,48 @@
-"""The serve commands."""
+"""The command that starts the web app."""
+
+import os
+from typing import Annotated
 
 import typer
 
+from storyjury.app.cli.shell import open_workspace, say
+
 commands = typer.Typer()
+UrlOption = Annotated[
+    str | None,
+    typer.Option(
+        "--url", envvar="STORYJURY_URL", metavar="URL", help="The address that people will open."
+    ),
+]
+_EXAMPLES = """\b
+Examples:
+  storyjury serve
+  storyjury serve --port 8600 --url https://stories.example.org
+  STORYJURY_PASSWORD='a long phrase' storyjury serve --host 0.0.0.0
+"""
+
+
+@commands.command(epilog=_EXAMPLES)
+def serve(
+    context: typer.Context,
+    host: Annotated[str, typer.Option(help="The interface to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8501,
+    url: UrlOption = None,
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Replace the token and sign everyone out.")
+    ] = False,
+) -> None:
+    """Start the web app, and print the link that signs a researcher in."""
+    from storyjury.app.server import launcher
+    from storyjury.app.server.access import renew_token
+
+    def announce(link: str) -> None:
+        say("Storyjury is running; Ctrl+C stops it. This link is for researchers only:")
+        print(link, flush=True)
+        say("`storyjury study links STUDY` prints the links for annotators.")
+
+    workspace = open_workspace(context)
+    if new_token:
+        renew_token(workspace)
+    password = os.environ.get("STORYJURY_PASSWORD")
+    launcher.serve(workspace, host, port, password=password, public_url=url, on_ready=announce)

@@ -108,9 +108,9 @@ votes = Table(
     Column("story_id", ForeignKey("stories.id"), index=True),
 )
 
-# Kept in the database so that replicas share them and a restart keeps them.
-server_secrets = Table(
-    "server_secrets",
+# Secrets and the public address, kept here so that replicas share them and a restart keeps them.
+server_settings = Table(
+    "server_settings",
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),

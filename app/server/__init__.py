@@ -1,0 +1,1 @@
+"""The web server: its launcher, sign-in, routes and navigation."""

@@ -1,0 +1,37 @@
+"""The address at which people reach the app."""
+
+import re
+
+from storyjury.app.server.access import researcher_token
+from storyjury.db.errors import UserError
+from storyjury.db.server_settings import get_setting, set_setting
+from storyjury.db.workspace import Workspace
+
+
+def local_url(host: str = "127.0.0.1", port: int = 8501) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def check_url(url: str) -> str:
+    url = url.strip().rstrip("/")
+    if not re.fullmatch(r"https?://[^/?#\s]+", url):
+        raise UserError(
+            f"{url!r} cannot be the app's address. Give a scheme and host with no path, "
+            "such as https://stories.example.org."
+        )
+    return url
+
+
+def remember_url(workspace: Workspace, url: str) -> None:
+    set_setting(workspace, "url", url)
+
+
+def served_url(workspace: Workspace) -> str:
+    """Where the app was last served."""
+    return get_setting(workspace, "url") or local_url()
+
+
+def researcher_link(workspace: Workspace, url: str, page: str = "") -> str:
+    """A link that signs in and opens `page`, such as "browse?sequence=3"."""
+    return f"{url}/{page}{'&' if '?' in page else '?'}token={researcher_token(workspace)}"

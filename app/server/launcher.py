@@ -1,0 +1,108 @@
+"""Starts the web app."""
+
+import gc
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+
+import streamlit as st
+import uvicorn
+from starlette.middleware import Middleware
+from streamlit import config
+
+from storyjury.app.server.access import Access
+from storyjury.app.server.addresses import check_url, local_url, remember_url, researcher_link
+from storyjury.app.server.gate import Gate
+from storyjury.app.server.navigation import run_page
+from storyjury.app.server.thumbnails import thumbnail_route
+from storyjury.db.errors import UserError
+from storyjury.db.server_settings import get_secret
+from storyjury.db.workspace import Workspace
+
+STREAMLIT_OPTIONS: dict[str, object] = {
+    "global.developmentMode": False,
+    "browser.gatherUsageStats": False,
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    "client.allowedOrigins": [],
+    # A full collection after every click costs several times what the click does.
+    "runner.postScriptGC": False,
+    "server.headless": True,
+    "server.fileWatcherType": "none",
+    "server.baseUrlPath": "",
+    "server.enableAgentApi": False,
+    "theme.light.primaryColor": "#2563eb",
+    "theme.dark.primaryColor": "#3b76f0",
+}
+_MIN_PASSWORD_LENGTH = 8
+
+
+def serve(
+    workspace: Workspace,
+    host: str = "127.0.0.1",
+    port: int = 8501,
+    *,
+    password: str | None = None,
+    public_url: str | None = None,
+    on_ready: Callable[[str], None] = lambda link: None,
+) -> None:
+    """Serve until interrupted. `on_ready` gets the researcher's link once the port is open."""
+    password = password.strip() if password else None
+    if password is not None and len(password) < _MIN_PASSWORD_LENGTH:
+        raise UserError(f"The password needs at least {_MIN_PASSWORD_LENGTH} characters.")
+    public_url = check_url(public_url) if public_url else None
+    access = Access(workspace, password)
+
+    def script() -> None:
+        run_page(workspace, access)
+
+    with _listen(host, port) as listener:
+        port = listener.getsockname()[1]
+        url = public_url or local_url(host, port)
+        remember_url(workspace, url)
+        link = url if password else researcher_link(workspace, url)
+
+        @asynccontextmanager
+        async def lifespan(_app: st.App) -> AsyncIterator[None]:
+            import_module("storyjury.app.pages.annotate")  # The first annotator need not wait.
+            gc.freeze()  # Later collections skip everything that has been imported.
+            on_ready(link)
+            yield
+
+        own = {"server.address": host, "server.port": port}
+        own["server.cookieSecret"] = get_secret(workspace, "streamlit cookies")
+        config.get_config_options(force_reparse=True, options_from_flags=STREAMLIT_OPTIONS | own)
+        app = st.App(
+            script,
+            lifespan=lifespan,
+            routes=[thumbnail_route(workspace)],
+            middleware=[Middleware(Gate, access=access, public_url=public_url)],
+        )
+        settings = uvicorn.Config(
+            app,
+            log_level="warning",
+            access_log=False,  # It would record annotators' addresses and keys.
+            ws_per_message_deflate=False,
+            ws_ping_interval=30,
+            ws_ping_timeout=60,
+            timeout_graceful_shutdown=3,
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(settings).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise UserError(
+            f"The app cannot listen on {host}, port {port}: {cause}. "
+            "Choose another with --host or --port."
+        ) from None
+    # Connections inherit it. Without it a page's small messages wait 40 ms for one another.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,57 @@
+"""The script that Streamlit runs. Researchers' pages exist only for those who have signed in."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import groupby
+
+import streamlit as st
+
+from storyjury.app.pages.catalogue import PAGES
+from storyjury.app.server.access import Access
+from storyjury.app.views.notices import show_error
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+
+_PACKAGE = "storyjury.app.pages"
+
+
+def run_page(workspace: Workspace, access: Access) -> None:
+    signed_in = st.session_state["signed_in"] = access.signed_in(st.context.cookies)
+    annotate = _page(workspace, "annotate", "Judging stories")
+    annotating = (st.context.url or "").rstrip("/").endswith("/annotate")
+    if annotating or not signed_in:
+        # Streamlit drops the default page's path from the address, so no real page is the default.
+        pages = [st.Page(_ask_to_sign_in, title="Storyjury", default=True), annotate]
+        st.set_page_config(layout="wide", page_icon="📖")
+        st.navigation(pages, position="hidden").run()
+        return
+
+    present = [entry for entry in PAGES if find_spec(f"{_PACKAGE}.{entry.module}")]
+    sections = {
+        section: [_page(workspace, entry.module, entry.title, entry.icon) for entry in entries]
+        for section, entries in groupby(present, lambda entry: entry.section)
+    }
+    first = next(iter(sections.values()))
+
+    def home() -> None:
+        st.switch_page(first[0], query_params=st.query_params.to_dict())
+
+    first.append(st.Page(home, title="Storyjury", default=True, visibility="hidden"))
+    st.set_page_config(layout="wide", page_icon="📖")
+    page = st.navigation(sections, expanded=True)
+    st.sidebar.html('<a href="/sign-out" style="color:inherit;opacity:.7">Sign out</a>')
+    page.run()
+
+
+def _page(workspace: Workspace, module: str, title: str, icon: str | None = None) -> st.Page:
+    def render() -> None:
+        try:
+            import_module(f"{_PACKAGE}.{module}").render(workspace)
+        except UserError as error:
+            show_error(str(error))
+
+    return st.Page(render, title=title, icon=icon, url_path=module)
+
+
+def _ask_to_sign_in() -> None:
+    st.html('<p>You are not signed in. <a href="/">Sign in</a></p>')
