@@ -1,13 +1,14 @@
 """`storyjury data`: fetches, imports and lists data sets."""
 
+import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
-from storyjury.db.errors import some_of
+from storyjury.db.errors import UserError, some_of
 
 if TYPE_CHECKING:
     from storyjury.db.datasets import Dataset
@@ -19,6 +20,12 @@ commands.add_typer(data, name="data")
 
 _COLUMNS = ("split", "stories", "sequences", "albums", "with photos", "with captions")
 _BROKEN_SHOWN = 10
+_FETCH_EXAMPLES = """\b
+Examples:
+  storyjury data fetch vist
+  storyjury data fetch vist --photos 2000
+  storyjury data fetch vist --photos all --out /data/vist
+"""
 _IMPORT_EXAMPLES = """\b
 Examples:
   storyjury data import vist ./vist --photos ./vist/photos
@@ -27,6 +34,43 @@ Examples:
 A line of JSON Lines, where split, album and captions may be added:
   {"id": "1", "photos": ["a.jpg", "b.jpg"], "sentences": ["We left.", "We arrived."]}
 """
+
+
+@data.command(epilog=_FETCH_EXAMPLES)
+def fetch(
+    name: Annotated[Literal["vist"], typer.Argument(metavar="vist")],
+    photos: Annotated[
+        str | None, typer.Option(metavar="N|all", help="How many photos to fetch as well.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path("vist"),
+    url: Annotated[
+        str, typer.Option("--url", metavar="URL", help="The site, or a mirror laid out like it.")
+    ] = "https://visionandlanguage.net/VIST/json_files",
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Downloads at a time.")] = 8,
+) -> None:
+    """Download VIST's stories and captions, and photos if asked. Run it again to resume."""
+    from storyjury.engine.data.download import Patience
+    from storyjury.engine.data.fetching import DEAD_LINKS, fetch_annotations, fetch_photos
+
+    if photos is not None and photos != "all" and not photos.isdecimal():
+        raise UserError(f"--photos takes a number or `all`, not {photos!r}.")
+    say("Fetching the stories and captions.")
+    fetch_annotations(out, url, Patience())
+    print(f"VIST's stories and captions are in {out}.")
+    if photos is not None:
+        with progress("Fetching photos") as report:
+            count = None if photos == "all" else int(photos)
+            fetched = fetch_photos(out, count, workers, Patience(), report)
+        print(f"{fetched.present:,} of {fetched.wanted:,} photos are in {out / 'photos'}.")
+        if fetched.dead:
+            print(f"Dead links: {len(fetched.dead):,}, listed in {out / DEAD_LINKS}.")
+        if fetched.pending:
+            say(
+                f"Still to fetch: {fetched.pending:,}. The last failure: {fetched.last_failure}. "
+                "Run the same command later to go on."
+            )
+            raise typer.Exit(1)
+    print(f"Next: storyjury data import {name} {shlex.quote(str(out))}")
 
 
 @data.command("import", epilog=_IMPORT_EXAMPLES)

@@ -6,17 +6,18 @@ from storyjury.db.errors import UserError, unknown_name
 from storyjury.engine.features.store import EncoderTag, FeatureSource
 
 AREL_RELEASE = "AREL release"
+TORCHVISION_RESNET152 = "torchvision ResNet152_Weights.IMAGENET1K_V1"
 
 
 @dataclass(frozen=True)
 class EncoderSpec:
-    weights: str  # A repository on the Hugging Face hub.
+    weights: str  # A repository on the Hugging Face hub, unless it names torchvision.
     dimension: int
     reads_text: bool = False
 
 
 ENCODERS = {
-    "resnet152": EncoderSpec("timm/resnet152.tv_in1k", 2048),
+    "resnet152": EncoderSpec(TORCHVISION_RESNET152, 2048),
     "resnet50": EncoderSpec("timm/resnet50.a1_in1k", 2048),
     "resnet18": EncoderSpec("timm/resnet18.a1_in1k", 512),
     "siglip": EncoderSpec("google/siglip-base-patch16-224", 768, reads_text=True),

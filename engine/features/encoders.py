@@ -1,7 +1,9 @@
 """Frozen pretrained encoders: photos, or captions, in; one vector each out."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,7 +13,11 @@ from PIL import Image
 
 from storyjury.db.errors import UserError
 from storyjury.engine.device import choose_device
-from storyjury.engine.features.catalogue import check_reproducible, encoder_tag
+from storyjury.engine.features.catalogue import (
+    TORCHVISION_RESNET152,
+    check_reproducible,
+    encoder_tag,
+)
 from storyjury.engine.features.hub import fetching, hub_file, quiet_transformers
 from storyjury.engine.features.store import EncoderTag, Matrix
 
@@ -65,9 +71,9 @@ class ResNet(Encoder):
     def crop(self, image: Image.Image) -> Image.Image:
         # Each set of weights was evaluated with its own crop and filter.
         share, resampling = (
-            (0.95, Image.Resampling.BICUBIC)
-            if self.tag.weights.endswith(".a1_in1k")
-            else (0.875, Image.Resampling.BILINEAR)
+            (0.875, Image.Resampling.BILINEAR)
+            if self.tag.weights == TORCHVISION_RESNET152
+            else (0.95, Image.Resampling.BICUBIC)
         )
         side = share * min(image.size)
         left, top = (image.width - side) / 2, (image.height - side) / 2
@@ -76,10 +82,15 @@ class ResNet(Encoder):
     @cached_property
     def _network(self) -> Any:
         from safetensors.torch import load_file
-        from torchvision.models import get_model
+        from torchvision.models import ResNet152_Weights, get_model
 
-        with fetching(self.tag.weights):
-            weights = load_file(hub_file(self.tag.weights, "model.safetensors"))
+        # torchvision announces its download on standard output, where results go.
+        with fetching(self.tag.weights), redirect_stdout(sys.stderr):
+            if self.tag.weights == TORCHVISION_RESNET152:
+                official = ResNet152_Weights.IMAGENET1K_V1
+                weights = official.get_state_dict(check_hash=True, weights_only=True)
+            else:
+                weights = load_file(hub_file(self.tag.weights, "model.safetensors"))
         with torch.device("meta"):
             network = get_model(self.tag.encoder)
         network.load_state_dict(weights, assign=True)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from storyjury.db.errors import UserError
@@ -19,8 +18,8 @@ def fetching(model: str) -> Iterator[None]:
     except Exception as error:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
         raise UserError(
-            f"The model {model} cannot be loaded: {cause[:300]}. A model is downloaded from "
-            "huggingface.co on first use; `storyjury doctor` shows those already here."
+            f"The model {model} cannot be loaded: {cause[:300]}. Its first use needs the "
+            "network; `storyjury doctor` shows the models already here."
         ) from error
 
 
@@ -31,12 +30,6 @@ def hub_file(repository: str, name: str) -> str:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     cached = try_to_load_from_cache(repository, name)
     return cached if isinstance(cached, str) else hf_hub_download(repository, name)
-
-
-def cache_folder() -> Path:
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    return Path(HF_HUB_CACHE)
 
 
 def quiet_transformers() -> Any:

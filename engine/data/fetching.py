@@ -1,0 +1,153 @@
+"""Downloads VIST's annotations, and scaled copies of its photos, into the official layout."""
+
+import io
+import re
+import tarfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from storyjury.db.datasets import SPLITS
+from storyjury.db.errors import UserError
+from storyjury.db.files.atomic import write_bytes
+from storyjury.db.files.exports import write_csv
+from storyjury.db.files.text import read_json
+from storyjury.db.limits import MAX_FILE_BYTES, MAX_PHOTO_BYTES
+from storyjury.engine.data.download import Downloader, DownloadError, Patience
+from storyjury.engine.data.photos import scaled_jpeg
+from storyjury.engine.data.vist import CAPTIONS, STORIES, read_vist, tier_files
+
+DEAD_LINKS = "dead-links.csv"
+_ARCHIVES = {STORIES: "SIS-with-labels.tar.gz", CAPTIONS: "DII-with-labels.tar.gz"}
+_PHOTO_PIXELS = 1024
+_GIVE_UP_AFTER = 30  # Photos in a row: the network is down, or the host has had enough.
+
+
+@dataclass
+class FetchedPhotos:
+    wanted: int
+    present: int
+    dead: list[tuple[str, str, str]] = field(default_factory=list)  # Photo, address, reason.
+    last_failure: str | None = None  # Of those worth another try.
+
+    @property
+    def pending(self) -> int:
+        return self.wanted - self.present - len(self.dead)
+
+
+def fetch_annotations(folder: Path, base_url: str, patience: Patience) -> None:
+    with closing(Downloader(patience)) as downloader:
+        for tier, archive in _ARCHIVES.items():
+            if len(tier_files(folder, tier)) < len(SPLITS):
+                url = f"{base_url.rstrip('/')}/{tier[1]}/{archive}"
+                try:
+                    _unpack(downloader.get(url, MAX_FILE_BYTES), tier, folder)
+                except (DownloadError, tarfile.TarError, EOFError, OSError, zlib.error) as error:
+                    raise UserError(
+                        f"{url} cannot be fetched: {str(error).splitlines()[0].rstrip(':')}. Try "
+                        f"again, name a mirror with --url, or unpack a copy into {folder}."
+                    ) from None
+
+
+def _unpack(archive: bytes, tier: tuple[str, str], folder: Path) -> None:
+    """Takes the three known files by name, so no path in the archive is ever followed."""
+    names = [f"{split}.{tier[1]}.json" for split in SPLITS]
+    contents = {}
+    with tarfile.open(fileobj=io.BytesIO(archive)) as opened:
+        for member in opened:
+            name = PurePosixPath(member.name).name
+            wanted = name in names and member.isfile() and member.size <= MAX_FILE_BYTES
+            if wanted and (file := opened.extractfile(member)):
+                contents[name] = file.read()
+    if absent := [name for name in names if name not in contents]:
+        raise tarfile.TarError(f"the archive has no {absent[0]}")
+    for name, content in contents.items():
+        write_bytes(folder / tier[0] / name, content)
+
+
+def fetch_photos(
+    folder: Path,
+    count: int | None,
+    workers: int,
+    patience: Patience,
+    progress: Callable[[int, int], None] | None = None,
+) -> FetchedPhotos:
+    """The first `count` photos, or all. Those already in `folder/photos` are not asked for."""
+    wanted, present = _photos_in_order(folder, count)
+    addresses = _addresses(folder)
+    fetched = FetchedPhotos(len(wanted), len(present))
+    absent = [photo for photo in wanted if photo not in present]
+    downloader = Downloader(patience)
+
+    def fetch(photo: str) -> DownloadError | None:
+        failure = DownloadError("no address", lasting=True)
+        for url in addresses.get(photo, ()):
+            try:
+                scaled = scaled_jpeg(downloader.get(url, MAX_PHOTO_BYTES), "It", _PHOTO_PIXELS)
+            except DownloadError as error:
+                failure = error if failure.lasting else failure
+            except UserError as error:
+                failure = DownloadError(str(error), lasting=True) if failure.lasting else failure
+            else:
+                write_bytes(folder / "photos" / f"{photo}.jpg", scaled)
+                return None
+        return failure
+
+    pool, in_a_row = ThreadPoolExecutor(workers), 0
+    try:
+        outcomes = zip(absent, pool.map(fetch, absent), strict=True)
+        for done, (photo, failure) in enumerate(outcomes, 1):
+            in_a_row = in_a_row + 1 if failure and not failure.lasting else 0
+            if failure is None:
+                fetched.present += 1
+            elif failure.lasting:
+                fetched.dead.append((photo, (addresses.get(photo) or [""])[-1], str(failure)))
+            else:
+                fetched.last_failure = str(failure)
+            if progress:
+                progress(done, len(absent))
+            if in_a_row >= _GIVE_UP_AFTER:
+                break
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        downloader.close()
+        pool.shutdown()
+        write_csv(folder / DEAD_LINKS, ("photo", "url", "reason"), fetched.dead)
+    return fetched
+
+
+def _photos_in_order(folder: Path, count: int | None) -> tuple[list[str], set[str]]:
+    """Whole sequences, from each split in proportion, so that any first part is usable."""
+    source = read_vist(folder)
+    by_split = defaultdict(list)
+    for told in source.references:
+        by_split[told.split].append(told.photos)
+    spread = [(at / len(each), p) for each in by_split.values() for at, p in enumerate(each)]
+    spread.sort(key=lambda placed: placed[0])
+    wanted = list(dict.fromkeys(photo for _, photos in spread for photo in photos))[:count]
+    return wanted, source.files.keys() & wanted
+
+
+def _addresses(folder: Path) -> dict[str, list[str]]:
+    addresses: dict[str, list[str]] = {}
+    for file in tier_files(folder, STORIES).values():
+        for image in read_json(file).get("images") or ():
+            # An id becomes a file's name.
+            if isinstance(image, dict) and re.fullmatch(r"[\w-]{1,100}", str(image.get("id", ""))):
+                photo = str(image["id"])
+                addresses[photo] = addresses.get(photo) or _smallest_first(image)
+    return addresses
+
+
+def _smallest_first(image: dict[str, Any]) -> list[str]:
+    """Given a photo's `secret`, Flickr serves it at 1,024 pixels, a fraction of the original."""
+    urls = [image[name] for name in ("url_o", "url_m") if isinstance(image.get(name), str)]
+    original = re.fullmatch(r"(.*/\d+)_\w+_o\.\w+", urls[0]) if urls else None
+    if original and image.get("secret"):
+        urls.insert(0, f"{original[1]}_{image['secret']}_b.jpg")
+    return urls
