@@ -1,5 +1,64 @@
-"""The doctor commands."""
+"""`storyjury doctor`: says what this installation can do."""
+
+from typing import Any
 
 import typer
 
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table
+from storyjury.db.errors import some_of
+
 commands = typer.Typer()
+
+_NO_JAVA = (
+    "not found. METEOR and SPICE need it: apt install default-jre-headless, or brew install openjdk"
+)
+
+
+@commands.command()
+def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Report the device, Java, database and model cache. Exits 1 if the database is unusable."""
+    from storyjury.db.health import describe_database
+    from storyjury.engine import environment
+
+    workspace = open_workspace(context)
+    found: dict[str, Any] = {
+        "versions": environment.describe_versions(),
+        "device": environment.describe_device(),
+        "java": environment.describe_java(),
+        "workspace": str(workspace.root),
+        "database": describe_database(workspace),
+        "model_cache": environment.describe_model_cache(),
+    }
+    if as_json:
+        print_json(found)
+    else:
+        first, *rest = _rows(found)
+        print_table(first, rest)
+    if not found["database"]["ok"]:
+        raise typer.Exit(1)
+
+
+def _rows(found: dict[str, Any]) -> list[tuple[str, str]]:
+    device, cache = found["device"], found["model_cache"]
+    hardware = ", ".join(device["gpus"]) or f"CPU threads: {device['threads']}"
+    return [
+        ("Versions", ", ".join(" ".join(pair) for pair in found["versions"].items())),
+        ("Device", f"{device['name']} ({hardware})"),
+        ("Java", found["java"]["version"] or _NO_JAVA),
+        ("Workspace", found["workspace"]),
+        ("Database", _database(found["database"])),
+        ("Model cache", cache["folder"] + (" (offline)" if cache["offline"] else "")),
+        *(
+            (f"  {name}", "downloaded" if there else "will be downloaded on first use")
+            for name, there in cache["encoders"].items()
+        ),
+    ]
+
+
+def _database(database: dict[str, Any]) -> str:
+    if not database["ok"]:
+        return str(database["problem"])
+    if not database["exists"]:
+        return "none yet; `storyjury demo` or `storyjury data import` makes one"
+    held = some_of(database["datasets"]) or "none"
+    return f"{database['kind']} {database['version']} at {database['url']}; data sets: {held}"

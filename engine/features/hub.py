@@ -1,6 +1,7 @@
 """Gets pretrained weights from the Hugging Face hub or its cache."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -38,4 +39,6 @@ def quiet_transformers() -> Any:
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
     return transformers

@@ -1,0 +1,26 @@
+"""Looks at a workspace's database without creating one."""
+
+from typing import Any
+
+from storyjury.db.datasets import list_datasets
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+
+
+def describe_database(workspace: Workspace) -> dict[str, Any]:
+    """`ok` is false only for one that is there, or named, and cannot be used."""
+    if not workspace.db_url and not (workspace.root / "storyjury.db").exists():
+        return {"ok": True, "exists": False}
+    try:
+        with workspace.read() as connection:
+            release = ".".join(map(str, connection.dialect.server_version_info or ()))
+            return {
+                "ok": True,
+                "exists": True,
+                "kind": connection.dialect.name,
+                "version": release,
+                "url": connection.engine.url.set(query={}).render_as_string(hide_password=True),
+                "datasets": [dataset.name for dataset in list_datasets(connection)],
+            }
+    except UserError as error:
+        return {"ok": False, "problem": str(error)}

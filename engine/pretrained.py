@@ -1,0 +1,215 @@
+"""A present-day baseline: an image-text-to-text model tells stories with no training."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from PIL import Image
+
+from storyjury.db.datasets import SPLITS, Dataset, load_sequences
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.files.atomic import write_json
+from storyjury.db.files.text import read_json
+from storyjury.db.limits import MAX_SEQUENCE_PHOTOS, check_name
+from storyjury.db.systems import HUMAN, Story, System, list_systems, store_system
+from storyjury.db.workspace import Workspace
+from storyjury.engine.device import choose_device
+from storyjury.engine.features.extraction import stored_picture
+from storyjury.engine.features.hub import fetching, quiet_transformers
+
+DEFAULT_PROMPT = (
+    "This is photo {number} of {count} in my album. {story}\n"
+    "Write the next sentence of my story: one short sentence about what happens in this photo."
+)
+MAX_NEW_TOKENS = 60
+NO_REPEAT_TOKENS = 5  # Small models otherwise copy the last sentence of the story so far.
+PHOTO_PIXELS = 1024
+_LOADING = {"trust_remote_code": False}
+# A full stop ends a sentence unless it follows a title or an initial.
+_SENTENCE = re.compile(
+    r""".*?(?:(?<!\b[A-Z])(?<!\b[DMSJ][rst])(?<!\bMrs)[.!?]+["'\u201d\u2019)]*(?=\s+[^a-z\s]|$)"""
+    r"|[\u3002\uff01\uff1f])"
+)
+
+
+class PretrainedTeller:
+    """Asks for one sentence a photo, showing the model that photo and the story so far."""
+
+    def __init__(
+        self,
+        model: str,
+        prompt: str | None = None,
+        revision: str | None = None,
+        device: str = "auto",
+    ) -> None:
+        folder = Path(model).expanduser()
+        self._folder = folder if model and folder.is_dir() else None
+        if not self._folder and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", model):
+            raise UserError(
+                f"{model!r} is neither a folder nor a name on the Hugging Face hub, such as "
+                "hf:HuggingFaceTB/SmolVLM-256M-Instruct."
+            )
+        if self._folder and revision:
+            raise UserError(f"{model} is a folder, so it has no revisions. Leave out --revision.")
+        self._name = str(self._folder or model)
+        self._device = choose_device(device)
+        transformers = quiet_transformers()
+        with fetching(model):
+            config = transformers.utils.cached_file(self._name, "config.json", revision=revision)
+            # The cache keeps a snapshot under its commit, which pins every later file too.
+            self._commit = None if self._folder else Path(config).parent.name
+            self._processor = transformers.AutoProcessor.from_pretrained(
+                self._name, revision=self._commit, **_LOADING
+            )
+        if not hasattr(self._processor, "image_processor"):
+            raise UserError(f"{model} does not read photos. Name an image-text-to-text model.")
+        if hasattr(self._processor.image_processor, "do_image_splitting"):
+            self._processor.image_processor.do_image_splitting = False  # Up to 17 times the work.
+        self._chats = bool(getattr(self._processor, "chat_template", None))
+        # A captioning model takes no instructions: it would only continue them.
+        self._prompt = prompt if prompt is not None else DEFAULT_PROMPT if self._chats else ""
+
+    @cached_property
+    def details(self) -> dict[str, Any]:
+        """What decides the stories, for storing with them."""
+        return {
+            "model": self._folder.resolve().name if self._folder else self._name,
+            "revision": _folder_digest(self._folder) if self._folder else self._commit,
+            "prompt": self._prompt,
+            "decoding": "greedy",
+            "max_new_tokens": MAX_NEW_TOKENS,
+            "no_repeat_ngram_size": NO_REPEAT_TOKENS,
+            "image_splitting": False,
+        }
+
+    @cached_property
+    def _model(self) -> Any:
+        # Half precision is slow on most CPUs.
+        dtype = torch.float32 if self._device.type == "cpu" else "auto"
+        with fetching(self._name):
+            model = quiet_transformers().AutoModelForImageTextToText.from_pretrained(
+                self._name, revision=self._commit, dtype=dtype, use_safetensors=True, **_LOADING
+            )
+        return model.to(self._device).eval()
+
+    def tell(self, images: Sequence[Image.Image]) -> list[str]:
+        if not 0 < len(images) <= MAX_SEQUENCE_PHOTOS:
+            raise UserError(f"A story has 1 to {MAX_SEQUENCE_PHOTOS} photos, not {len(images)}.")
+        sentences: list[str] = []
+        for number, image in enumerate(images, 1):
+            prompt = fill_prompt(self._prompt, number, len(images), sentences)
+            photo = image.copy()
+            photo.thumbnail((PHOTO_PIXELS, PHOTO_PIXELS))
+            sentences.append(first_sentence(self._reply(photo, prompt)))
+        return sentences
+
+    def _reply(self, photo: Image.Image, prompt: str) -> str:
+        if self._chats:
+            content = [{"type": "image", "image": photo}, {"type": "text", "text": prompt}]
+            inputs = self._processor.apply_chat_template(
+                [{"role": "user", "content": content}],
+                add_generation_prompt=True,
+                tokenize=True,
+                return_dict=True,
+                return_tensors="pt",
+            )
+        else:
+            inputs = self._processor(images=photo, text=prompt or None, return_tensors="pt")
+        inputs = inputs.to(self._device, self._model.dtype)
+        # Most models repeat their input before the reply; an encoder-decoder does not.
+        echoes = self._chats and not self._model.config.is_encoder_decoder
+        start = inputs["input_ids"].shape[1] if echoes else 0
+
+        def text(tokens: torch.Tensor) -> str:
+            reply: str = self._processor.decode(tokens[0, start:], skip_special_tokens=True)
+            return reply if echoes else reply.strip().removeprefix(prompt)
+
+        def finished(tokens: torch.Tensor, *_scores: object, **_more: object) -> torch.Tensor:
+            reply = text(tokens)
+            ended = not " ".join(reply.split()).endswith(first_sentence(reply))
+            return tokens.new_tensor([ended], dtype=torch.bool)
+
+        with torch.inference_mode():
+            tokens = self._model.generate(
+                **inputs,
+                do_sample=False,
+                num_beams=1,
+                no_repeat_ngram_size=NO_REPEAT_TOKENS,
+                max_new_tokens=MAX_NEW_TOKENS,
+                stopping_criteria=[finished],
+            )
+        return text(tokens)
+
+
+def fill_prompt(prompt: str, number: int, count: int, sentences: Sequence[str]) -> str:
+    """Other braces are left alone, so a prompt may hold JSON."""
+    values = {"number": str(number), "count": str(count), "story": " ".join(sentences)}
+    return re.sub(r"\{(number|count|story)\}", lambda found: values[found[1]], prompt)
+
+
+def first_sentence(reply: str) -> str:
+    reply = " ".join(reply.split())
+    reply = re.sub(r"^(\d{1,2}[.)]|[-*])( |$)", "", reply)  # The mark of a list's item.
+    found = _SENTENCE.match(reply)
+    return found[0] if found else reply
+
+
+def _folder_digest(folder: Path) -> str:
+    """Stands in for a commit: it changes with the weights, settings or tokeniser."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.suffix in (".safetensors", ".json", ".jinja", ".model", ".txt") and path.is_file():
+            with path.open("rb") as file:
+                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+    return "sha256:" + digest.hexdigest()[:32]
+
+
+def generate_pretrained(
+    workspace: Workspace,
+    teller: PretrainedTeller,
+    dataset: Dataset,
+    split: str,
+    name: str,
+    limit: int | None = None,
+    overwrite: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> System:
+    """Tell the first `limit` sequences that have all their photos. A repeat goes on from there."""
+    check_name("system", name)
+    if split not in SPLITS:
+        raise unknown_name("split", split, SPLITS)
+    if limit is not None and limit < 1:
+        raise UserError(f"The limit must be at least 1, not {limit}.")
+    with workspace.read() as connection:
+        sequences = load_sequences(connection, dataset.id, split)
+        old = next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
+    # Storing would refuse these too, but only after hours of work.
+    if name == HUMAN or (old and old.details != teller.details and not overwrite):
+        cure = "" if name == HUMAN else ", or pass --overwrite to replace it"
+        raise UserError(f"The system {name!r} was made another way. Choose another name{cure}.")
+    usable = [each for each in sequences if all(p.thumbnail for p in each.photos)][:limit]
+    if not usable:
+        raise UserError(
+            f"No {split} sequence of {dataset.name!r} has all its photos, and this model needs "
+            "them. Import the data set again with --photos DIR."
+        )
+    told = []
+    for sequence in usable:
+        asked = json.dumps([teller.details, [photo.thumbnail for photo in sequence.photos]])
+        kept = workspace.root / "cache/pretrained" / hashlib.sha256(asked.encode()).hexdigest()[:32]
+        if not kept.exists():
+            write_json(kept, teller.tell([stored_picture(workspace, p) for p in sequence.photos]))
+        sentences = read_json(kept)
+        text = " ".join(filter(None, sentences))
+        told.append(Story(sequence.id, sequence.album, split, text, sentences))
+        if progress:
+            progress(len(told), len(usable))
+    with workspace.write() as connection:
+        return store_system(
+            connection, dataset, name, "pretrained", told, teller.details, overwrite=overwrite
+        )
