@@ -1,5 +1,175 @@
-"""The tell commands."""
+"""`generate` and `tell`."""
+
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, progress, say
+from storyjury.app.cli.train import DeviceOption, FeaturesOption
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.limits import MAX_SEQUENCE_PHOTOS
+
 commands = typer.Typer()
+
+PRETRAINED = "hf:"
+RunArgument = Annotated[
+    str, typer.Argument(help="A trained run, or hf:NAME for a pretrained vision-language model.")
+]
+DecodingOption = Annotated[
+    str | None, typer.Option(help="beam, greedy or sample. Default: the run's setting.")
+]
+BeamOption = Annotated[int | None, typer.Option(help="Beam width.")]
+NoRepeatOption = Annotated[
+    bool | None,
+    typer.Option("--no-repeat/--allow-repeat", help="Forbid repeating a sentence within a story."),
+]
+SeedOption = Annotated[int | None, typer.Option(help="Seeds sampling.")]
+PromptOption = Annotated[str | None, typer.Option(help="The prompt of an hf: model.")]
+RevisionOption = Annotated[str | None, typer.Option(help="The revision of an hf: model.")]
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _refuse_misplaced(run: str, for_runs: dict[str, Any], for_models: dict[str, Any]) -> None:
+    pretrained = run.startswith(PRETRAINED)
+    for option in for_runs if pretrained else for_models:
+        kind = "trained runs" if pretrained else "hf: models"
+        raise UserError(f"--{option.replace('_', '-')} is only for {kind}. Leave it out.")
+
+
+@commands.command(
+    epilog="""\b
+Examples:
+  storyjury generate first
+  storyjury generate first --no-repeat --name first-varied
+  storyjury generate hf:HuggingFaceTB/SmolVLM-256M-Instruct --data vist --name smolvlm"""
+)
+def generate(
+    context: typer.Context,
+    run: RunArgument,
+    split: Annotated[str, typer.Option(help="train, val or test.")] = "test",
+    name: Annotated[str | None, typer.Option(help="The system's name. Default: the run's.")] = None,
+    data: Annotated[
+        str | None, typer.Option(metavar="DATASET", help="Default: the run's own data set.")
+    ] = None,
+    features: FeaturesOption = None,
+    decoding: DecodingOption = None,
+    beam: BeamOption = None,
+    no_repeat: NoRepeatOption = None,
+    seed: SeedOption = None,
+    prompt: PromptOption = None,
+    revision: RevisionOption = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the first sequences.")] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the system's earlier stories.")
+    ] = False,
+    device: DeviceOption = "auto",
+) -> None:
+    """Tell a story for each sequence of a split, and store them as a system."""
+    from storyjury.db.datasets import SPLITS, get_dataset
+    from storyjury.engine.runs.folder import open_run
+
+    changes = _given(decoding=decoding, beam=beam, no_repeat=no_repeat, seed=seed)
+    _refuse_misplaced(
+        run, changes | _given(features=features), _given(prompt=prompt, revision=revision)
+    )
+    if split not in SPLITS:
+        raise unknown_name("split", split, SPLITS)
+    workspace = open_workspace(context)
+    if run.startswith(PRETRAINED):
+        if data is None:
+            raise UserError("Say which data set the model should tell of, with --data.")
+        with workspace.read() as connection:
+            dataset = get_dataset(connection, data)
+
+        from storyjury.engine.pretrained import PretrainedTeller, generate_pretrained
+
+        model = run.removeprefix(PRETRAINED)
+        teller = PretrainedTeller(model, prompt, revision, device)
+        with progress("Telling") as report:
+            system = generate_pretrained(
+                workspace,
+                teller,
+                dataset,
+                split,
+                name or Path(model).name,
+                limit,
+                overwrite,
+                report,
+            )
+    else:
+        open_run(workspace, run)
+
+        from storyjury.engine.runs.generate import generate as generate_stories
+
+        with progress("Telling") as report:
+            system, told, left_out = generate_stories(
+                workspace,
+                run,
+                split,
+                name=name,
+                dataset=data,
+                features=features,
+                decoding=changes,
+                limit=limit,
+                overwrite=overwrite,
+                device=device,
+                progress=report,
+            )
+        say(f"Told {told:,} stories; {left_out:,} sequences lack features and are left out.")
+    print(f"Stored the system {system.name}. Next: storyjury score {system.name}")
+
+
+@commands.command(
+    epilog="""\b
+Examples:
+  storyjury tell first ./holiday
+  storyjury tell first 1.jpg 2.jpg 3.heic --no-repeat --json
+  storyjury tell hf:HuggingFaceTB/SmolVLM-256M-Instruct ./holiday"""
+)
+def tell(
+    context: typer.Context,
+    run: RunArgument,
+    photos: Annotated[list[Path], typer.Argument(help="Photos in order, or a folder of them.")],
+    decoding: DecodingOption = None,
+    beam: BeamOption = None,
+    no_repeat: NoRepeatOption = None,
+    seed: SeedOption = None,
+    prompt: PromptOption = None,
+    revision: RevisionOption = None,
+    device: DeviceOption = "auto",
+    as_json: JsonFlag = False,
+) -> None:
+    """Tell a story about your own photos."""
+    from storyjury.engine.data.photos import open_photo, photo_files
+    from storyjury.engine.runs.folder import open_run
+
+    changes = _given(decoding=decoding, beam=beam, no_repeat=no_repeat, seed=seed)
+    _refuse_misplaced(run, changes, _given(prompt=prompt, revision=revision))
+    files = photo_files(photos)
+    if len(files) > MAX_SEQUENCE_PHOTOS:
+        raise UserError(f"A story has at most {MAX_SEQUENCE_PHOTOS} photos, not {len(files)}.")
+    result: dict[str, Any]
+    if run.startswith(PRETRAINED):
+        images = [open_photo(file) for file in files]
+
+        from storyjury.engine.pretrained import PretrainedTeller
+
+        teller = PretrainedTeller(run.removeprefix(PRETRAINED), prompt, revision, device)
+        result = {"sentences": teller.tell(images), **teller.details}
+    else:
+        workspace = open_workspace(context)
+        if template := open_run(workspace, run).record().template:
+            say(f"The run {run} was trained on template stories.")
+
+        from storyjury.engine.runs.generate import tell as tell_story
+
+        told = tell_story(workspace, run, files, changes, device)
+        result = {"sentences": told.sentences, **told.details, "template": template}
+    if as_json:
+        print_json({**result, "photos": [str(file) for file in files]})
+    else:
+        print("\n".join(result["sentences"]))

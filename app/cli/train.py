@@ -1,5 +1,125 @@
-"""The train commands."""
+"""`train`, `recipes`, `runs` and `reproduce`."""
+
+from typing import Annotated
 
 import typer
 
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+
 commands = typer.Typer()
+
+DataOption = Annotated[str, typer.Option("--data", metavar="DATASET", help="The data set.")]
+DeviceOption = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
+FeaturesOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The feature set, where there are several.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; see `storyjury recipes`."),
+]
+
+
+@commands.command(
+    epilog="""\b
+Examples:
+  storyjury train xe-ss --data vist --name first
+  storyjury train arel --data vist --name second --init first --set activation=tanh
+  storyjury train xe-ss --data vist --name first --resume"""
+)
+def train(
+    context: typer.Context,
+    recipe: Annotated[str, typer.Argument(help="What to train; see `storyjury recipes`.")],
+    data: DataOption,
+    name: Annotated[str, typer.Option(metavar="RUN", help="The new run's name.")],
+    init: Annotated[str | None, typer.Option(metavar="RUN", help="Start from this run.")] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="small or paper. Default: that of --init, else small.")
+    ] = None,
+    features: FeaturesOption = None,
+    changes: SetOption = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
+    device: DeviceOption = "auto",
+) -> None:
+    """Train a storyteller."""
+    from storyjury.engine.training.request import Request, resolve
+    from storyjury.engine.training.settings import parse_assignments
+
+    workspace = open_workspace(context)
+    settings = parse_assignments(changes or [])
+    request = Request(recipe, data, name, init, preset, features, settings, resume)
+    resolve(workspace, request, lambda _: None)  # Mistakes show before torch is loaded.
+
+    from storyjury.engine.training.start import train as run_training
+
+    try:
+        with progress(name) as report:
+            folder = run_training(workspace, request, device, say, report)
+    except KeyboardInterrupt:
+        say("Stopped. Add --resume to the same command to go on.")
+        raise typer.Exit(130) from None
+    print(f"The run {name} is in {folder.path}. Next: storyjury generate {name}")
+
+
+@commands.command(
+    epilog="""\b
+Examples:
+  storyjury recipes
+  storyjury recipes arel"""
+)
+def recipes(
+    recipe: Annotated[str | None, typer.Argument(help="Show this recipe's settings.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the training recipes, or one recipe's settings."""
+    from storyjury.engine.training.recipes import PRESETS, RECIPES, get_recipe, preset_values
+    from storyjury.engine.training.settings import Settings, make_settings
+
+    rows: list[dict[str, object]]
+    if recipe is None:
+        rows = [
+            {"recipe": name, "needs_init": entry.needs_init, "summary": entry.summary}
+            for name, entry in RECIPES.items()
+        ]
+    else:
+        entry = get_recipe(recipe)
+        presets = {preset: make_settings(preset_values(entry, preset)) for preset in PRESETS}
+        rows = [
+            {
+                "setting": key,
+                **{preset: getattr(settings, key) for preset, settings in presets.items()},
+                "meaning": Settings.model_fields[key].description,
+            }
+            for key in entry.setting_keys()
+        ]
+    _print_rows(rows, as_json)
+
+
+@commands.command()
+def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """List the runs in the workspace."""
+    from storyjury.engine.runs.folder import list_runs
+
+    rows: list[dict[str, object]] = []
+    for folder in list_runs(open_workspace(context)):
+        record, log = folder.record(), folder.read_log()
+        rows.append(
+            {
+                "run": folder.name,
+                "recipe": record.recipe,
+                "dataset": record.dataset,
+                "template_stories": record.template,
+                "status": folder.status(),
+                "step": log[-1]["step"] if log else 0,
+                "steps": record.steps,
+            }
+        )
+    if not rows:
+        say("There are no runs yet. `storyjury train` makes one.")
+    _print_rows(rows, as_json)
+
+
+def _print_rows(rows: list[dict[str, object]], as_json: bool) -> None:
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(list(rows[0]), [list(row.values()) for row in rows])

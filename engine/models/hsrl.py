@@ -1,0 +1,72 @@
+"""HSRL: a Manager plans a topic for each photo, and a Worker writes its sentence."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import one_hot
+
+from storyjury.engine.models.cells import ScnDecoder
+from storyjury.engine.models.decoder import Sizes
+from storyjury.engine.models.layout import Photos
+from storyjury.engine.models.manager import Manager
+from storyjury.engine.models.storyteller import (
+    PhotoProjection,
+    Plan,
+    Storyteller,
+    Writer,
+    join_states,
+)
+
+
+class Worker(Storyteller):
+    """The Worker alone, on the topics that come with the photos: the paper's two bounds."""
+
+    decoder: ScnDecoder
+    reads_back = False
+
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.topic_count = sizes.topics
+        self.photo = PhotoProjection(sizes)
+        self.decoder = ScnDecoder(sizes)
+
+    def given_topics(self, photos: Photos) -> Tensor:
+        return one_hot(photos.topics, self.topic_count).to(photos.features.dtype)
+
+    def narrate(self, photos: Photos, write: Writer) -> Plan:
+        topics = self.given_topics(photos)
+        state = self.decoder.start(self.photo(photos), topics)
+        write(slice(0, len(topics)), state)
+        return Plan(state, topics=topics)
+
+
+class Hsrl(Worker):
+    """`cascaded` cuts both ties: the Manager hears topics, and the Worker trains on gold ones."""
+
+    def __init__(self, sizes: Sizes, cascaded: bool = False) -> None:
+        super().__init__(sizes)
+        self.cascaded, self.reads_back = cascaded, not cascaded
+        self.manager = Manager(sizes, sizes.topics, hears_topics=cascaded)
+        self.from_manager = nn.Linear(sizes.hidden, sizes.hidden, bias=False)
+
+    def narrate(self, photos: Photos, write: Writer) -> Plan:
+        seen, managed, gold = (
+            self.photo(photos),
+            self.manager.photo(photos),
+            self.given_topics(photos),
+        )
+        report, manager_state = photos.mean_features(), None
+        states, logits, topics = [], [], []
+        for rows in photos.layout.spans:
+            goal, manager_state = self.manager(report, managed[rows], manager_state)
+            topic, outline = goal.softmax(1), manager_state[0]  # eq. 3
+            if self.cascaded:
+                topic, outline = gold[rows] if self.training else topic.detach(), outline.detach()
+            context = seen[rows] + self.from_manager(outline)  # eq. 2, projected
+            states.append(self.decoder.start(context, topic))
+            logits.append(goal)
+            topics.append(topic)
+            report = topic if self.cascaded else self.decoder.hidden(write(rows, states[-1]))
+        state = join_states(states)
+        if self.cascaded:
+            write(slice(0, len(seen)), state)
+        return Plan(state, torch.cat(logits), torch.cat(topics))

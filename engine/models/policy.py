@@ -1,0 +1,31 @@
+"""AREL's policy: a bidirectional GRU over the photos, and one decoder shared by them."""
+
+import torch
+from torch import nn
+from torch.nn.utils.rnn import PackedSequence
+
+from storyjury.engine.models.cells import GruDecoder
+from storyjury.engine.models.decoder import Sizes
+from storyjury.engine.models.layout import Photos
+from storyjury.engine.models.storyteller import PhotoProjection, Plan, Storyteller, Writer
+
+
+class Policy(Storyteller):
+    decoder: GruDecoder
+    reads_back = False
+
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.photo = PhotoProjection(sizes)
+        self.encoder = nn.GRU(sizes.hidden, sizes.hidden // 2, bidirectional=True)
+        self.to_context = nn.Linear(sizes.hidden // 2 * 2, sizes.hidden)
+        self.decoder = GruDecoder(sizes)
+
+    def narrate(self, photos: Photos, write: Writer) -> Plan:
+        seen = self.photo(photos).to(photos.features.dtype)
+        # cuDNN would run in float16 under autocast, which needs loss scaling.
+        with torch.autocast(seen.device.type, enabled=False):
+            encoded, _ = self.encoder(PackedSequence(seen, torch.tensor(photos.layout.sizes)))
+        state = self.decoder.start((seen + self.to_context(encoded.data)).relu())
+        write(slice(0, len(seen)), state)
+        return Plan(state)

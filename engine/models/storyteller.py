@@ -1,0 +1,65 @@
+"""What the four storytelling networks have in common."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from storyjury.db.limits import MAX_SEQUENCE_PHOTOS
+from storyjury.engine.models.decoder import Decoder, Sizes, State
+from storyjury.engine.models.layout import Photos
+
+# Writes, or reads, the sentences of some rows from their states; returns the memory after each.
+Writer = Callable[[slice, State], Tensor]
+
+
+class Plan(NamedTuple):
+    state: State  # Where each row's sentence starts, given the sentences before it.
+    topic_logits: Tensor | None = None  # The Manager's prediction.
+    topics: Tensor | None = None  # The distribution that the Worker was given.
+
+
+def join_states(states: Sequence[State]) -> State:
+    return State(*map(torch.cat, zip(*states, strict=True)))
+
+
+class Storyteller(nn.Module):
+    decoder: Decoder
+    reads_back = True  # Whether a sentence depends on the words of those before it.
+
+    def narrate(self, photos: Photos, write: Writer) -> Plan:
+        """Prepare each sentence's start, and call `write` on every row once, in order."""
+        raise NotImplementedError
+
+
+class PhotoProjection(nn.Module):
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.Linear(sizes.features, sizes.hidden, bias=False),
+            nn.BatchNorm1d(sizes.hidden),
+            nn.ReLU(),
+            nn.Dropout(sizes.photo_dropout),
+        )
+        places = torch.zeros(MAX_SEQUENCE_PHOTOS, sizes.hidden)
+        self.places = nn.Parameter(places) if sizes.positions else None
+
+    def forward(self, photos: Photos) -> Tensor:
+        projected: Tensor = self.layers(photos.features)
+        if self.places is None:
+            return projected
+        return projected + self.places.index_select(0, photos.positions())
+
+
+@contextmanager
+def evaluating(module: nn.Module) -> Iterator[None]:
+    """Dropout off and norm statistics fixed, for a while."""
+    modes = [(part, part.training) for part in module.modules()]
+    module.eval()
+    try:
+        yield
+    finally:
+        for part, training in modes:
+            part.training = training

@@ -1,0 +1,139 @@
+"""A run's folder: its record, log and state. Reading these needs no torch."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.files.atomic import write_json
+from storyjury.db.files.text import read_json
+from storyjury.db.limits import check_name
+from storyjury.db.workspace import Workspace
+from storyjury.engine.features.store import EncoderTag
+from storyjury.engine.training.settings import Settings
+
+FORMAT = 1  # Of the whole folder.
+Status = Literal["running", "stopped", "finished"]
+
+
+class RunRecord(BaseModel):
+    format: int = FORMAT
+    name: str
+    recipe: str
+    preset: str
+    init: str | None
+    dataset: str
+    fingerprint: str
+    template: bool  # Trained on template stories.
+    features: str
+    encoder: EncoderTag
+    examples: str = ""  # A digest of the training features.
+    settings: Settings
+    stages: dict[str, int] = {}  # Steps of each.
+    versions: dict[str, str]
+
+    @property
+    def steps(self) -> int:
+        return sum(self.stages.values())
+
+
+class RunFolder:
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self.name = check_name("run", name)
+        self.path = workspace.runs / name
+        self.weights = self.path / "weights.safetensors"  # The best so far.
+        self.checkpoint = self.path / "checkpoint.safetensors"  # Gone once the run has finished.
+        self.inputs = self.path / "inputs.safetensors"
+        self.log = self.path / "log.jsonl"
+        self._record = self.path / "run.json"
+        self._vocabulary = self.path / "vocabulary.json"
+
+    def exists(self) -> bool:
+        return self._record.is_file()
+
+    def finished(self) -> bool:
+        return self.exists() and self.weights.exists() and not self.checkpoint.exists()
+
+    def status(self) -> Status:
+        if self.finished():
+            return "finished"
+        try:
+            with FileLock(self.path / ".lock", timeout=0):
+                return "stopped"
+        except Timeout:
+            return "running"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        lock = FileLock(self.path / ".lock", timeout=2)  # `status` holds it for an instant.
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise UserError(f"Another process is training {self.name!r} right now.") from None
+        except OSError as error:
+            raise UserError(f"{self.path} cannot be written: {error.strerror}.") from None
+        try:
+            for left_by_a_kill in self.path.glob(".*.partial.*"):
+                left_by_a_kill.unlink()
+            yield
+        finally:
+            lock.release()
+
+    def record(self) -> RunRecord:
+        stored = read_json(self._record)
+        if isinstance(stored, dict) and stored.get("format") not in range(FORMAT + 1):
+            raise UserError(f"{self.path} was written by a newer Storyjury. Upgrade to open it.")
+        try:
+            # The folder's name is the run's, so a run can be renamed or copied.
+            return RunRecord.model_validate(stored).model_copy(update={"name": self.name})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"]))
+            raise UserError(f"{self._record} is damaged ({place}: {fault['msg']}).") from None
+
+    def write_record(self, record: RunRecord) -> None:
+        write_json(self._record, record.model_dump(mode="json"))
+
+    def vocabulary(self) -> list[str]:
+        return list(read_json(self._vocabulary))
+
+    def write_vocabulary(self, words: list[str]) -> None:
+        write_json(self._vocabulary, words)
+
+    def read_log(self) -> list[dict[str, Any]]:
+        """Entries with `event` (train or validation), `stage`, `step`, `time` and their values."""
+        entries = []
+        for line in self.log.read_bytes().splitlines() if self.log.exists() else ():
+            with suppress(ValueError):  # The last line may be half written.
+                entries.append(json.loads(line))
+        return entries
+
+    def append_log(self, entry: dict[str, Any]) -> None:
+        with self.log.open("a", encoding="utf-8") as log:
+            log.write(json.dumps(entry) + "\n")
+
+    def truncate_log(self, size: int) -> None:
+        """Forget what was logged after the checkpoint, since it will be run again."""
+        self.log.touch()
+        os.truncate(self.log, min(size, self.log.stat().st_size))
+
+
+def list_runs(workspace: Workspace) -> list[RunFolder]:
+    folders = []
+    for record in sorted(workspace.runs.glob("*/run.json")):
+        with suppress(UserError):  # A folder such as "first (copy)" cannot be named in a command.
+            folders.append(RunFolder(workspace, record.parent.name))
+    return folders
+
+
+def open_run(workspace: Workspace, name: str) -> RunFolder:
+    folders = {folder.name: folder for folder in list_runs(workspace)}
+    if name not in folders:
+        raise unknown_name("run", name, folders, "`storyjury train` makes one.")
+    return folders[name]

@@ -1,0 +1,82 @@
+"""Has a run tell stories: of a data set's split, stored as a system, or of loose photos."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from storyjury.db.datasets import get_dataset, load_sequences
+from storyjury.db.errors import UserError
+from storyjury.db.limits import check_name
+from storyjury.db.systems import Story, System, store_system
+from storyjury.db.workspace import Workspace
+from storyjury.engine.data.photos import open_photo
+from storyjury.engine.device import choose_device
+from storyjury.engine.features.encoders import encoder_for
+from storyjury.engine.runs.folder import open_run
+from storyjury.engine.runs.matching import features_for, has_features, prepare_sequences
+from storyjury.engine.runs.teller import Told, load_teller
+from storyjury.engine.training.settings import Decoding
+
+
+def generate(
+    workspace: Workspace,
+    run: str,
+    split: str = "test",
+    *,
+    name: str | None = None,
+    dataset: str | None = None,
+    features: str | None = None,
+    decoding: Mapping[str, Any] | None = None,
+    limit: int | None = None,
+    overwrite: bool = False,
+    device: str = "auto",
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[System, int, int]:
+    """The system, the number of stories told, and of sequences left out for want of features."""
+    folder, name = open_run(workspace, run), check_name("system", name or run)
+    record = folder.record()
+    with workspace.read() as connection:
+        data = get_dataset(connection, dataset or record.dataset)
+        sequences = load_sequences(connection, data.id, split)
+    feature_set = features_for(workspace, data, record, features)
+    usable = [sequence for sequence in sequences if has_features(sequence, feature_set)]
+    if not usable:
+        raise UserError(
+            f"None of the {len(sequences):,} sequences in the {split} split of {data.name!r} has "
+            f"features for every photo in {feature_set.name!r}."
+        )
+    left_out, usable = len(sequences) - len(usable), usable[:limit]
+    teller = load_teller(folder, choose_device(device), decoding)
+    details = {
+        "run": run,
+        "recipe": record.recipe,
+        "weights": hashlib.sha256(folder.weights.read_bytes()).hexdigest()[:16],
+        "features": feature_set.name,
+        "template": record.template,
+        **teller.settings.model_dump(include=set(Decoding.model_fields)),
+    }
+    told = teller.tell_prepared(*prepare_sequences(teller, feature_set, usable), progress)
+    stories = [
+        Story(s.id, s.album, split, " ".join(t.sentences), t.sentences, details=t.details)
+        for s, t in zip(usable, told, strict=True)
+    ]
+    with workspace.write() as connection:
+        system = store_system(connection, data, name, "run", stories, details, overwrite=overwrite)
+    return system, len(stories), left_out
+
+
+def tell(
+    workspace: Workspace,
+    run: str,
+    photos: Sequence[Path],
+    decoding: Mapping[str, Any] | None = None,
+    device: str = "auto",
+) -> Told:
+    folder = open_run(workspace, run)
+    encoder = encoder_for(folder.record().encoder, device)
+    teller = load_teller(folder, choose_device(device), decoding)
+    features = torch.from_numpy(encoder.encode_photos([open_photo(path) for path in photos]))
+    return teller.tell_prepared([range(len(photos))], *teller.prepare(features, "photos"))[0]

@@ -1,0 +1,139 @@
+"""A run's networks with all that they need to turn features into stories."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from storyjury.db.errors import UserError
+from storyjury.engine.data.vocabulary import Vocabulary
+from storyjury.engine.models.decoding import Search, write_stories
+from storyjury.engine.models.layout import Layout, Photos, Sentences
+from storyjury.engine.models.storyteller import evaluating
+from storyjury.engine.runs.folder import RunFolder
+from storyjury.engine.runs.inputs import InputSpace
+from storyjury.engine.runs.tensors import load_tensors
+from storyjury.engine.training.networks import Networks
+from storyjury.engine.training.recipes import Recipe, get_recipe
+from storyjury.engine.training.settings import Settings, make_settings
+
+_STORIES_PER_BATCH = 128
+
+
+@dataclass(frozen=True)
+class Told:
+    sentences: list[str]
+    details: dict[str, list[Any]] = field(default_factory=dict)  # `topics`, `rewards`
+
+
+@dataclass(frozen=True)
+class Teller:
+    networks: Networks
+    vocabulary: Vocabulary
+    inputs: InputSpace
+    recipe: Recipe
+    settings: Settings
+
+    @property
+    def device(self) -> torch.device:
+        return self.networks.storyteller.decoder.embedding.device
+
+    def prepare(self, features: Tensor, source: str | None = None) -> tuple[Tensor, Tensor]:
+        """An encoder's output as the networks' features and topics, on their device."""
+        if source == "photos" and len(self.inputs.captions):
+            features = self.inputs.as_captions(features)
+        if self.recipe.random_topics:
+            topics = torch.tensor(
+                [self._random(row).integers(self.settings.topics) for row in features]
+            )
+        else:
+            topics = self.inputs.topics(features)
+        return self.inputs.standardise(features).to(self.device), topics.to(self.device)
+
+    def _random(self, features: Tensor) -> np.random.Generator:
+        """Seeded by what is shown, so that a story does not depend on the rest of its batch."""
+        return np.random.default_rng(
+            [self.settings.seed, zlib.crc32(features.cpu().numpy().tobytes())]
+        )
+
+    def tell_prepared(
+        self,
+        sequences: Sequence[Sequence[int]],
+        features: Tensor,
+        topics: Tensor,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> list[Told]:
+        """A story for each sequence of rows of `features`."""
+        told: list[Told] = []
+        with torch.no_grad(), evaluating(self.networks):
+            for start in range(0, len(sequences), _STORIES_PER_BATCH):
+                told += self._tell(sequences[start : start + _STORIES_PER_BATCH], features, topics)
+                if progress:
+                    progress(len(told), len(sequences))
+        return told
+
+    def _tell(
+        self, sequences: Sequence[Sequence[int]], features: Tensor, topics: Tensor
+    ) -> list[Told]:
+        settings, layout = self.settings, Layout([len(sequence) for sequence in sequences])
+        rows = torch.tensor(layout.to_rows(sequences), device=self.device)
+        photos = Photos(layout, features[rows], topics[rows])
+        enders = draws = None
+        if settings.no_repeat:
+            enders = torch.tensor(self.vocabulary.sentence_enders(), device=self.device)
+        if settings.decoding == "sample":
+            per_story = [
+                self._random(features[list(s)]).random((len(s), settings.max_tokens)).tolist()
+                for s in sequences
+            ]
+            draws = torch.tensor(layout.to_rows(per_story), device=self.device)
+        search = Search(settings.decoding, settings.beam, settings.max_tokens, enders, draws)
+        words, plan = write_stories(self.networks.storyteller, photos, search)
+        details = {}
+        if plan.topics is not None:
+            details["topics"] = layout.to_stories(plan.topics.argmax(1).tolist())
+        if self.networks.reward is not None:
+            details["rewards"] = layout.to_stories(
+                self.networks.reward(words, photos.features).tolist()
+            )
+        texts = layout.to_stories([" ".join(self.vocabulary.decode(row)) for row in words.tolist()])
+        return [
+            Told(sentences, {name: values[story] for name, values in details.items()})
+            for story, sentences in enumerate(texts)
+        ]
+
+    def rewards(self, sentences: Sequence[Sequence[str]], features: Tensor) -> Tensor:
+        """The reward model's value for each tokenised sentence under its prepared photo."""
+        assert self.networks.reward is not None
+        ids = [self.vocabulary.encode(sentence, self.settings.max_tokens) for sentence in sentences]
+        with torch.no_grad(), evaluating(self.networks):
+            words = Sentences.from_lists(ids, self.device).words
+            rewards: Tensor = self.networks.reward(words, features)
+        return rewards.cpu()
+
+
+def load_teller(
+    folder: RunFolder,
+    device: torch.device,
+    changes: Mapping[str, Any] | None = None,
+    trained: bool = True,
+) -> Teller:
+    record, vocabulary = folder.record(), Vocabulary(folder.vocabulary())
+    recipe = get_recipe(record.recipe)
+    settings = make_settings(record.settings.model_dump() | dict(changes or {}))
+    networks = Networks(recipe, settings, record.encoder.dimension, len(vocabulary))
+    if trained:
+        if not folder.weights.exists():
+            raise UserError(
+                f"The run {folder.name!r} has no weights before its first validation. "
+                "Let it train, or go on with `storyjury train ... --resume`."
+            )
+        try:
+            networks.load_state_dict(load_tensors(folder.weights)[0])
+        except RuntimeError:
+            raise UserError(f"{folder.weights} does not fit the settings in run.json.") from None
+    return Teller(networks.to(device), vocabulary, InputSpace.load(folder.inputs), recipe, settings)

@@ -1,0 +1,59 @@
+"""AREL's Algorithm 1: a reward model and the policy take turns."""
+
+import torch
+from torch import Tensor
+
+from storyjury.engine.models.reward import RewardModel
+from storyjury.engine.models.rollout import sample
+from storyjury.engine.models.storyteller import evaluating
+from storyjury.engine.training.examples import Batch
+from storyjury.engine.training.objective import Outcome
+from storyjury.engine.training.policy_gradient import PolicyGradient
+
+
+class Adversarial(PolicyGradient):
+    @property
+    def critic(self) -> RewardModel:
+        assert self.networks.reward is not None
+        return self.networks.reward
+
+    def critic_loss(self, human: Tensor, machine: Tensor) -> Tensor:
+        """Per sentence, from the logits of people's sentences and the policy's."""
+        raise NotImplementedError
+
+    def policy_reward(self, logits: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def mismatch_loss(self, batch: Batch, human_sentences: Tensor, human: Tensor) -> Tensor | float:
+        return 0.0
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        # After the reward's own stage, the policy has the first turn.
+        if self.stage.kind == "reward" or not self.first_side_has_turn(step):
+            return self._reward_step(batch)
+        return super().forward(batch, step)
+
+    def rewards(self, batch: Batch, words: Tensor) -> Tensor:
+        with evaluating(self.critic):
+            logits = self.critic.logits(self.critic.read(words), batch.photos.features)
+        return self.policy_reward(logits)
+
+    def _reward_step(self, batch: Batch) -> Outcome:
+        critic, policy = self.critic, self.networks.storyteller
+        with torch.no_grad(), evaluating(policy):
+            state, gates = self.plan_only(batch).state, policy.decoder.word_gates()
+            sampled = sample(policy.decoder, gates, state, self.rules, batch.draws[:, :, 0]).words
+        features = self.noisy(batch.photos).features
+        human_sentences = critic.read(batch.sentences.words)
+        human = critic.logits(human_sentences, features)
+        machine = critic.logits(critic.read(sampled), features)
+        losses = self.critic_loss(human, machine) + self.mismatch_loss(
+            batch, human_sentences, human
+        )
+        return Outcome(
+            losses.sum() / batch.sentence_count,
+            {
+                "human_reward": critic.activation(human).mean(),
+                "machine_reward": critic.activation(machine).mean(),
+            },
+        )

@@ -1,0 +1,69 @@
+"""The ways to train a Manager with its Worker: alone, in turns, or jointly."""
+
+from collections.abc import Iterable
+
+from torch import nn
+from torch.nn.functional import cross_entropy
+
+from storyjury.engine.models.storyteller import Plan
+from storyjury.engine.training.examples import Batch
+from storyjury.engine.training.likelihood import Likelihood
+from storyjury.engine.training.objective import Objective, Outcome
+from storyjury.engine.training.self_critical import SelfCritical
+
+
+def manager_loss(plan: Plan, batch: Batch) -> Outcome:
+    """Eq. 8. It is divided by the token count too, which keeps the paper's balance of sums."""
+    assert plan.topic_logits is not None
+    gold = batch.photos.topics
+    total = cross_entropy(plan.topic_logits, gold, reduction="sum")
+    accuracy = (plan.topic_logits.argmax(1) == gold).float().mean()
+    measures = {"topic_loss": total / len(gold), "topic_accuracy": accuracy}
+    return Outcome(total / batch.token_count, measures)
+
+
+def joint_loss(manager: Outcome, worker: Outcome, worker_weight: float) -> Outcome:
+    """Eq. 12."""
+    loss = (1 - worker_weight) * manager.loss + worker_weight * worker.loss
+    return Outcome(loss, worker.measures | manager.measures)
+
+
+class ManagerLikelihood(Objective):
+    """The first stage of cascaded training."""
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        return manager_loss(self.plan_only(batch), batch)
+
+
+class JointLikelihood(Likelihood):
+    """The warm-up: eq. 12 with gamma2 = 0."""
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        plan, _, loss = self.read(batch, self.sampling(step))
+        worker = Outcome(loss, {"cross_entropy": loss})
+        return joint_loss(manager_loss(plan, batch), worker, self.settings.worker_weight)
+
+
+class Joint(SelfCritical):
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        reading = self.read(batch)
+        worker = self.mixed_loss(batch, reading, step)
+        return joint_loss(manager_loss(reading.plan, batch), worker, self.settings.worker_weight)
+
+
+class InTurns(SelfCritical):
+    """The Worker, then the Manager, each while the other is fixed.
+
+    HRL's latent goal has no gold value, so its Manager learns from the Worker's loss.
+    """
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        reading = self.read(batch)
+        if self.first_side_has_turn(step) or reading.plan.topic_logits is None:
+            return self.mixed_loss(batch, reading, step)
+        return manager_loss(reading.plan, batch)
+
+    def frozen(self, step: int) -> Iterable[nn.Parameter]:
+        workers_turn = self.first_side_has_turn(step)
+        named = self.networks.storyteller.named_parameters()
+        return [weight for name, weight in named if name.startswith("manager.") == workers_turn]

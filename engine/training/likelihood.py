@@ -1,0 +1,16 @@
+"""Cross-entropy with scheduled sampling: XE-ss, and the warm-up of the other recipes."""
+
+from storyjury.engine.training.examples import Batch
+from storyjury.engine.training.objective import Objective, Outcome
+
+_RISES = 5
+
+
+class Likelihood(Objective):
+    def sampling(self, step: int) -> float:
+        """Rises in equal steps over the first half: by 0.05 every 5 epochs in the paper's 50."""
+        return self.settings.sampling * min(1, 2 * _RISES * step // self.stage.steps / _RISES)
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        loss = self.read(batch, self.sampling(step)).cross_entropy
+        return Outcome(loss, {"cross_entropy": loss})

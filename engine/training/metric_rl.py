@@ -1,0 +1,18 @@
+"""AREL's metric baselines: the reward is BLEU, METEOR, ROUGE-L or CIDEr."""
+
+from functools import cached_property
+
+from torch import Tensor
+
+from storyjury.engine.training.examples import Batch
+from storyjury.engine.training.policy_gradient import PolicyGradient
+from storyjury.engine.training.rewards import StoryReward
+
+
+class MetricRl(PolicyGradient):
+    @cached_property
+    def _reward(self) -> StoryReward:
+        return StoryReward(self.examples, self.stage.options["metric"])
+
+    def rewards(self, batch: Batch, words: Tensor) -> Tensor:
+        return self._reward(batch, words)

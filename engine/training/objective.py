@@ -1,0 +1,81 @@
+"""What the training loop asks of an objective."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from storyjury.engine.models.decoder import WordGates
+from storyjury.engine.models.layout import Photos
+from storyjury.engine.models.rules import Rules
+from storyjury.engine.models.storyteller import Plan
+from storyjury.engine.models.teaching import Teacher
+from storyjury.engine.training.examples import Batch, Examples
+from storyjury.engine.training.networks import Networks
+from storyjury.engine.training.recipes import Stage
+from storyjury.engine.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Outcome:
+    loss: Tensor
+    measures: dict[str, Tensor]  # For the log.
+
+
+class Reading(NamedTuple):
+    plan: Plan
+    gates: WordGates
+    cross_entropy: Tensor
+
+
+class Objective(nn.Module):
+    """A loss for each step of one stage. It is a module so that DDP can wrap it."""
+
+    def __init__(
+        self, networks: Networks, settings: Settings, examples: Examples, stage: Stage
+    ) -> None:
+        super().__init__()
+        self.networks, self.settings, self.examples = networks, settings, examples
+        self.stage = stage
+        self.rules = Rules(settings.max_tokens, settings.min_tokens)
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        raise NotImplementedError
+
+    def frozen(self, step: int) -> Iterable[nn.Parameter]:
+        """Parameters that the loss reaches, but that this step must leave alone."""
+        return ()
+
+    def first_side_has_turn(self, step: int) -> bool:
+        turn = max(1, min(self.settings.alternation, self.stage.steps // 2))
+        return step // turn % 2 == 0
+
+    def noisy(self, photos: Photos) -> Photos:
+        if not (self.training and self.settings.noise):
+            return photos
+        noise = self.settings.noise * torch.randn_like(photos.features)
+        return replace(photos, features=photos.features + noise)
+
+    def read(self, batch: Batch, sampling: float = 0.0) -> Reading:
+        """Run the storyteller along people's stories."""
+        storyteller = self.networks.storyteller
+        gates = storyteller.decoder.word_gates()
+        teacher = Teacher(storyteller.decoder, gates, batch.sentences, sampling, batch.draws)
+        plan = storyteller.narrate(self.noisy(batch.photos), teacher)
+        return Reading(plan, gates, -teacher.log_likelihood() / batch.token_count)
+
+    def plan_only(self, batch: Batch) -> Plan:
+        """For a storyteller whose sentences do not depend on each other's words."""
+        photos = self.noisy(batch.photos)
+        return self.networks.storyteller.narrate(photos, lambda _, state: state.memory)
+
+
+def make_objective(
+    networks: Networks, settings: Settings, examples: Examples, stage: Stage
+) -> Objective:
+    module, _, name = stage.objective.partition(".")
+    objective_class: type[Objective] = getattr(import_module(f"{__package__}.{module}"), name)
+    return objective_class(networks, settings, examples, stage)

@@ -1,0 +1,59 @@
+"""AREL's policy step: REINFORCE with a learned baseline, mixed with cross-entropy."""
+
+import torch
+from torch import Tensor
+
+from storyjury.engine.models.rollout import Rollout, sample
+from storyjury.engine.training import ranks
+from storyjury.engine.training.examples import Batch
+from storyjury.engine.training.objective import Objective, Outcome
+
+
+def reinforce(
+    rollout: Rollout, rewards: Tensor, baselines: Tensor, entropy_weight: float
+) -> tuple[Tensor, Tensor]:
+    """Two sums: one whose gradient estimates that of -(E[R] + c H), and the baseline's error.
+
+    This is eq. 9 with its misprint mended: the weight is R - c log p - b.
+    `rewards` has one entry per sentence, `baselines` one per token.
+    """
+    returns = rewards - entropy_weight * rollout.sentence_log_probs().detach()
+    advantages = (returns[rollout.rows] - baselines) * rollout.counts
+    return -(advantages.detach() * rollout.log_probs).sum(), advantages.square().sum()
+
+
+def standardised(rewards: Tensor) -> Tensor:
+    sums = torch.stack([torch.ones_like(rewards).sum(), rewards.sum(), rewards.square().sum()])
+    count, total, squares = ranks.total(sums)
+    mean = total / count
+    return (rewards - mean) / (squares / count - mean.square()).clamp_min(1e-8).sqrt()
+
+
+class PolicyGradient(Objective):
+    def rewards(self, batch: Batch, words: Tensor) -> Tensor:
+        """One reward for each sampled sentence."""
+        raise NotImplementedError
+
+    def forward(self, batch: Batch, step: int) -> Outcome:
+        settings, decoder = self.settings, self.networks.storyteller.decoder
+        assert self.networks.baseline is not None
+        plan, gates, cross_entropy = self.read(batch)
+        rollout = sample(decoder, gates, plan.state, self.rules, batch.draws[:, :, 0])
+        with torch.no_grad():
+            rewards = self.rewards(batch, rollout.words).to(cross_entropy.dtype)
+        surrogate, baseline_error = reinforce(
+            rollout,
+            standardised(rewards) if settings.standardise else rewards,
+            self.networks.baseline(rollout.hidden)[:, 0],
+            settings.entropy_weight,
+        )
+        # Divided by people's token count: the samples' own count would bias the gradient.
+        loss = (settings.rl_weight * surrogate + baseline_error) / batch.token_count
+        return Outcome(
+            loss + (1 - settings.rl_weight) * cross_entropy,
+            {
+                "cross_entropy": cross_entropy,
+                "reward": rewards.mean(),
+                "entropy": rollout.entropy(),
+            },
+        )

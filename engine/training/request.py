@@ -1,0 +1,134 @@
+"""Turns a request to train into a run's record. It needs no torch, so errors come at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any
+
+from storyjury.db.datasets import Dataset, get_dataset
+from storyjury.db.errors import UserError
+from storyjury.db.systems import HUMAN
+from storyjury.db.workspace import Workspace
+from storyjury.engine.features.store import FeatureSet, feature_names, open_features
+from storyjury.engine.runs.folder import RunFolder, RunRecord, open_run
+from storyjury.engine.training.recipes import WARM_UPS, get_recipe, preset_values
+from storyjury.engine.training.settings import (
+    Decoding,
+    Settings,
+    Shape,
+    TopicShape,
+    make_settings,
+)
+
+_SHAPE_KEYS = [*Shape.model_fields, *TopicShape.model_fields]
+_INHERITED_KEYS = {*_SHAPE_KEYS, *Decoding.model_fields} - {"seed"}
+
+
+@dataclass(frozen=True)
+class Request:
+    recipe: str
+    dataset: str
+    name: str
+    init: str | None = None
+    preset: str | None = None
+    features: str | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    resume: bool = False
+
+
+def resolve(
+    workspace: Workspace, request: Request, say: Callable[[str], None]
+) -> tuple[RunRecord, Dataset, FeatureSet]:
+    """The record of the run to start or to go on with, and its data."""
+    get_recipe(request.recipe)
+    make_settings(request.changes)
+    if request.name == HUMAN:
+        raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
+    with workspace.read() as connection:
+        dataset = get_dataset(connection, request.dataset)
+    folder = RunFolder(workspace, request.name)
+    if not folder.exists():
+        return _new_run(workspace, request, dataset, say)
+    if not request.resume:
+        raise UserError(
+            f"The run {request.name!r} exists. Pass --resume to go on with it, or another --name."
+        )
+    record = folder.record()
+    _check_same_run(record, request, dataset)
+    return record, dataset, open_features(workspace, dataset, record.features)
+
+
+def _new_run(
+    workspace: Workspace, request: Request, dataset: Dataset, say: Callable[[str], None]
+) -> tuple[RunRecord, Dataset, FeatureSet]:
+    recipe = get_recipe(request.recipe)
+    source = open_run(workspace, request.init).record() if request.init else None
+    warm_up = WARM_UPS[recipe.family]
+    if source is None and recipe.needs_init:
+        raise UserError(
+            f"{request.recipe} fine-tunes a trained policy. Train {warm_up} first, "
+            "and name that run with --init."
+        )
+    if source and get_recipe(source.recipe).family != recipe.family:
+        raise UserError(
+            f"{request.recipe} cannot start from {request.init!r}, whose recipe {source.recipe} "
+            f"has another network. Start from a run of {warm_up}."
+        )
+    name = request.features
+    if name is None and source and source.features in feature_names(workspace, dataset):
+        name = source.features
+    features = open_features(workspace, dataset, name)
+    preset = request.preset or (source.preset if source else "small")
+    inherited = source.settings.model_dump(include=_INHERITED_KEYS) if source else {}
+    settings = make_settings(preset_values(recipe, preset) | inherited | dict(request.changes))
+    if source:
+        _check_fits_source(settings, features, source)
+    for key in request.changes.keys() - recipe.setting_keys():
+        say(f"The setting {key} has no effect on {request.recipe}.")
+    record = RunRecord(
+        name=request.name,
+        recipe=request.recipe,
+        preset=preset,
+        init=request.init,
+        dataset=dataset.name,
+        fingerprint=dataset.fingerprint,
+        template=dataset.template or bool(source and source.template),
+        features=features.name,
+        encoder=features.tag,
+        settings=settings,
+        versions={package: version(package) for package in ("storyjury", "torch")},
+    )
+    return record, dataset, features
+
+
+def _check_fits_source(settings: Settings, features: FeatureSet, source: RunRecord) -> None:
+    if features.tag != source.encoder:
+        raise UserError(
+            f"The run {source.name!r} was trained on {source.encoder}, "
+            f"and the feature set {features.name!r} is {features.tag}. Pick one that matches."
+        )
+    for key in _SHAPE_KEYS:
+        if getattr(settings, key) != (theirs := getattr(source.settings, key)):
+            raise UserError(
+                f"The run {source.name!r} has {key}={theirs}, and a run started from it must "
+                f"too. Leave that setting out, or train the warm-up with it."
+            )
+
+
+def _check_same_run(record: RunRecord, request: Request, dataset: Dataset) -> None:
+    stored = record.settings.model_dump()
+    asked = make_settings(stored | dict(request.changes)).model_dump()
+    for key in ("recipe", "dataset", "init", "preset", "features"):
+        stored[key] = getattr(record, key)
+        asked[key] = getattr(request, key) or stored[key]
+    for key, value in stored.items():
+        if asked[key] != value:
+            raise UserError(
+                f"The run {record.name!r} was started with {key}={value}, not {asked[key]}. "
+                "Resume it as it was, or train under another --name."
+            )
+    if dataset.fingerprint != record.fingerprint:
+        raise UserError(
+            f"The data set {dataset.name!r} has changed since {record.name!r} was started. "
+            "Train under another --name."
+        )

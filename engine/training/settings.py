@@ -1,0 +1,176 @@
+"""Every setting of a run. The defaults are the papers'; `recipes.py` holds the presets."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from storyjury.db.errors import UserError, unknown_name
+
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Size = Annotated[int, Field(ge=2, le=16_384)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+
+
+class _Group(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+class Shape(_Group):
+    """What a run started with `--init` must share with its source."""
+
+    embedding: Size = 512
+    """Size of a word vector."""
+    hidden: Size = 512
+    """Size of the recurrent states."""
+    output: Size = 256
+    """Size of the layer before the vocabulary, unless it is tied."""
+    tied: bool = False
+    """Use the word vectors as the output layer."""
+    positions: bool = False
+    """Add an embedding of each photo's place in its sequence."""
+    min_count: Count = 4
+    """How often a word must occur in the training split to be known."""
+    word_vectors: str | None = None
+    """A GloVe text file to start the word vectors from."""
+
+
+class TopicShape(_Group):
+    topics: Annotated[int, Field(ge=2, le=1024)] = 16
+    """K, the number of k-means topics."""
+    factors: Size = 512
+    """Factors per gate of the Worker."""
+
+
+class Decoding(_Group):
+    decoding: Literal["beam", "greedy", "sample"] = "beam"
+    """How stories are written: beam, greedy or sample."""
+    beam: Annotated[int, Field(ge=1, le=100)] = 3
+    """Beam width."""
+    no_repeat: bool = False
+    """Forbid repeating a sentence within a story."""
+    max_tokens: Annotated[int, Field(ge=3, le=500)] = 30
+    """Most tokens per photo, its end mark included. Longer training text is cut."""
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    """Seeds the weights, the batches and all sampling."""
+
+
+class Optimisation(_Group):
+    steps: Count | None = None
+    """Total steps, in place of the epochs; the stages shrink in proportion."""
+    batch_size: Annotated[int, Field(ge=2, le=65_536)] = 64
+    """Stories per step, over all ranks."""
+    schedule: Literal["plateau", "cosine"] = "plateau"
+    """plateau halves the rate after 4 validations without gain; cosine warms up and decays."""
+    beta1: Dropout = 0.8
+    """Adam's first beta."""
+    weight_decay: NonNegative = 0.0
+    """Decoupled weight decay of the matrices."""
+    clip: Positive = 10.0
+    """Largest gradient norm."""
+    dropout: Dropout = 0.5
+    """Dropout before the vocabulary layer."""
+    photo_dropout: Dropout = 0.2
+    """Dropout on projected photos, and in the reward model."""
+    noise: NonNegative = 0.0
+    """Deviation of the noise added to standardised features in training."""
+    validations: Count = 50
+    """Validations per stage."""
+    select: Literal["auto", "last", "perplexity", "bleu4", "meteor", "rouge_l", "cider"] = "auto"
+    """What picks the best checkpoint: a validation score, last, or the recipe's choice."""
+    precision: Literal["auto", "float32", "bf16"] = "auto"
+    """auto is bf16 on a GPU that has it, and float32 elsewhere."""
+
+
+class WarmUp(_Group):
+    epochs: Positive = 50
+    """Length of training by likelihood; 200 steps at least."""
+    learning_rate: Positive = 4e-4
+    """Its rate."""
+    sampling: Share = 0.25
+    """Scheduled sampling reaches this share of inputs halfway through."""
+
+
+class Reinforcement(_Group):
+    rl_epochs: Positive = 20
+    """Length of training by reward; 100 steps at least."""
+    rl_learning_rate: Positive = 1e-4
+    """Its rate."""
+    rl_weight: Share = 0.5
+    """Weight of the policy gradient; the rest is cross-entropy. HSRL's rises to this."""
+    min_tokens: Count = 6
+    """Fewest tokens of a sampled sentence, its end mark included."""
+
+
+class PolicyGradient(_Group):
+    entropy_weight: NonNegative = 0.0
+    """c in the weight R - c log p - b."""
+    standardise: bool = False
+    """Bring each batch's rewards to mean 0 and deviation 1."""
+
+
+class Adversary(_Group):
+    activation: Literal["sigmoid", "tanh"] = "sigmoid"
+    """Bounds AREL's reward."""
+    reward_embedding: Size = 300
+    """Size of the reward model's word vectors."""
+    reward_filters: Size = 128
+    """Filters per convolution width."""
+    reward_learning_rate: Positive = 4e-4
+    """The reward model's rate."""
+    reward_epochs: Positive = 1
+    """Training of the reward model alone, before the turns begin."""
+
+
+class Turns(_Group):
+    alternation: Count = 50
+    """Steps per turn, of reward and policy or of Manager and Worker."""
+
+
+class Hierarchy(_Group):
+    worker_weight: Share = 0.9
+    """Weight of the Worker's loss in joint training; the rest is the Manager's."""
+
+
+class Settings(
+    Hierarchy,
+    Turns,
+    Adversary,
+    PolicyGradient,
+    Reinforcement,
+    WarmUp,
+    Optimisation,
+    Decoding,
+    TopicShape,
+    Shape,
+):
+    """All of the above. A recipe reads the groups that it names."""
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    parsed = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set takes KEY=VALUE, as in --set seed=1, not {assignment!r}.")
+        parsed[key.strip().replace("-", "_")] = value.strip()
+    return parsed
+
+
+def make_settings(values: Mapping[str, Any]) -> Settings:
+    for key in values:
+        if key not in Settings.model_fields:
+            raise unknown_name("setting", key, Settings.model_fields)
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise UserError(
+            f"The setting {fault['loc'][0]}={fault['input']} is not valid: "
+            f"{fault['msg'][0].lower()}{fault['msg'][1:]}."
+        ) from None

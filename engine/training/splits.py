@@ -1,0 +1,46 @@
+"""Loads a split's stories and features from the workspace."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from storyjury.db.datasets import Dataset, load_sequences
+from storyjury.db.errors import UserError
+from storyjury.db.systems import load_references
+from storyjury.db.workspace import Workspace
+from storyjury.engine.features.store import FeatureSet
+from storyjury.engine.metrics.tokens import vist_tokens
+from storyjury.engine.training.examples import Example
+
+
+@dataclass(frozen=True)
+class Split:
+    stories: list[Example]
+    features: Tensor  # As the encoder gave them; one row per photo that the stories use.
+    left_out: int
+
+
+def load_split(workspace: Workspace, dataset: Dataset, features: FeatureSet, name: str) -> Split:
+    with workspace.read() as connection:
+        sequences = {s.id: s for s in load_sequences(connection, dataset.id, name)}
+        references = load_references(connection, dataset, name)
+    tokens = iter(vist_tokens([text for story in references for text in story.sentences or ()]))
+    rows: dict[int, int] = {}
+    stories = []
+    for story in references:
+        sentences = [next(tokens) for _ in story.sentences or ()]
+        keys = [photo.key for photo in sequences[story.sequence_id or 0].photos]
+        if sentences and all(key in features.rows for key in keys):
+            photos = tuple(rows.setdefault(features.rows[key], len(rows)) for key in keys)
+            stories.append(Example(story.album, photos, sentences))
+    if not stories:
+        cure = (
+            f"None of its {len(references):,} stories has features for every photo in "
+            f"{features.name!r}: compute them with `storyjury features`."
+            if references
+            else "Import it with that split, or with no splits to have them drawn."
+        )
+        raise UserError(f"Training needs the {name} split of {dataset.name!r}. {cure}")
+    matrix = torch.from_numpy(features.matrix[list(rows)])
+    return Split(stories, matrix, len(references) - len(stories))
