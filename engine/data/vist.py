@@ -39,7 +39,7 @@ def read_vist(path: Path, photo_folder: Path | None = None) -> Source:
         )
     references: dict[str, Reference] = {}
     for split, file in story_files.items():
-        for told in _read_stories(file, split):
+        for told in read_stories(file, split):
             if (other := references.setdefault(told.key, told)) is not told:
                 raise UserError(f"{file}: story {told.key} is also in the {other.split} split.")
     captions: dict[str, str] = {}
@@ -66,7 +66,7 @@ def _annotations(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             yield f"{label}{number}", entry
 
 
-def _read_stories(file: Path, split: str) -> Iterator[Reference]:
+def read_stories(file: Path, split: str) -> Iterator[Reference]:
     parts: dict[str, dict[int, tuple[str, str, str]]] = defaultdict(dict)
     for place, entry in _annotations(file):
         story, album, photo, order = (
