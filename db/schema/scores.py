@@ -1,8 +1,8 @@
 """Metric scores, on the papers' 0-100 scale, each with the signature of its protocol."""
 
-from sqlalchemy import Column, Double, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, Table, Text
 
-from storyjury.db.schema.base import metadata
+from storyjury.db.schema.base import UtcTime, metadata, now
 
 story_scores = Table(
     "story_scores",
@@ -24,5 +24,17 @@ system_scores = Table(
     Column("value", Double, nullable=False),
     Column("low", Double),
     Column("high", Double),
+    # How many albums or sequences were scored, of how many, and a digest of which.
     Column("count", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("subset", Text, nullable=False),
+)
+
+# Each data set's latest metric audit. The record carries its own format number.
+audits = Table(
+    "audits",
+    metadata,
+    Column("dataset_id", ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
+    Column("record", JSON, nullable=False),
+    Column("created_at", UtcTime, nullable=False, default=now),
 )

@@ -32,18 +32,17 @@ def java_command(purpose: str, *arguments: str | Path) -> list[str]:
     return [java, *_SETTINGS, *map(str, arguments)]
 
 
-def run_java(purpose: str, *arguments: str | Path, seconds: float) -> None:
+def run_java(purpose: str, *arguments: str | Path, seconds: float, given: bytes = b"") -> bytes:
     command = java_command(purpose, *arguments)
     try:
-        ended = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
-        )
+        ended = subprocess.run(command, input=given, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
         raise timed_out(purpose, seconds) from None
     except OSError as error:
         raise failed(purpose, str(error).encode()) from None
     if ended.returncode:
         raise failed(purpose, ended.stderr or ended.stdout)
+    return ended.stdout
 
 
 def timed_out(purpose: str, seconds: float) -> MetricUnavailable:

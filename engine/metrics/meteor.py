@@ -9,8 +9,8 @@ import queue
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,8 @@ ANSWER_SECONDS = 180.0
 # Wherever there are two, the candidate's comes before the reference's.
 _COLUMNS = 23
 _CHUNKS = 20
+_PAIRS_REMEMBERED = 50_000
+_Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,22 +62,18 @@ def meteor(
     references: Sequence[Tokens],
     pairs: Pairs,
     mode: str,
-    progress: Callable[[int, int], None] | None = None,
+    progress: _Progress | None = None,
 ) -> Statistics:
     """Each candidate's counts against the reference that suits it best."""
     texts = [_line(candidate) for candidate in candidates]
-    numbers: dict[str, int] = {}
+    others = {number: _line(references[number]) for number in set(pairs.reference.tolist())}
+    numbers: dict[tuple[str, str], int] = {}
     asked = [
-        numbers.setdefault(f"SCORE ||| {_line(references[r])} ||| {texts[c]}", len(numbers))
+        numbers.setdefault((others[r], texts[c]), len(numbers))
         for c, r in zip(pairs.candidate.tolist(), pairs.reference.tolist(), strict=True)
     ]
-    answers = ask_meteor(mode, list(numbers), progress)
-    try:
-        rows = np.array([answer.split() for answer in answers], np.float64)
-        rows = rows.reshape(len(answers), _COLUMNS)[asked]
-    except ValueError:
-        stop_meteor()
-        raise failed("METEOR", b"it answered " + answers[0]) from None
+    with meteor_process(mode) as process:
+        rows = process.counts(list(numbers), progress)[asked]
     perfect = (rows[:, :2] == rows[:, _CHUNKS + 1 :]).all(axis=1) & (rows[:, _CHUNKS] == 1)
     rows[perfect, _CHUNKS] = 0
     return Statistics(rows[pairs.best(MODES[mode].score(rows))], MODES[mode].score)
@@ -100,7 +98,21 @@ class _Process:
             self._errors.close()
             raise failed("METEOR", str(error).encode()) from None
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._recent: dict[tuple[str, str], Floats] = {}
         threading.Thread(target=self._read, daemon=True).start()
+
+    def counts(self, pairs: list[tuple[str, str]], progress: _Progress | None) -> Floats:
+        """A row for each reference and candidate. Recent pairs are not aligned again."""
+        if len(self._recent) > _PAIRS_REMEMBERED:
+            self._recent.clear()
+        new = [pair for pair in pairs if pair not in self._recent]
+        answers = self.ask([" ||| ".join(("SCORE", *pair)) for pair in new], progress)
+        try:
+            rows = np.array([answer.split() for answer in answers], np.float64)
+            self._recent.update(zip(new, rows.reshape(len(new), _COLUMNS), strict=True))
+        except ValueError:
+            raise failed("METEOR", b"it answered " + answers[0]) from None
+        return np.array([self._recent[pair] for pair in pairs]).reshape(-1, _COLUMNS)
 
     def _read(self) -> None:
         assert self._java.stdout
@@ -115,7 +127,7 @@ class _Process:
             self._java.stdin.writelines(f"{line}\n".encode(errors="replace") for line in lines)
             self._java.stdin.flush()
 
-    def ask(self, lines: Sequence[str], progress: Callable[[int, int], None] | None) -> list[bytes]:
+    def ask(self, lines: Sequence[str], progress: _Progress | None = None) -> list[bytes]:
         # Neither pipe is touched from this thread, so a stuck Java cannot block it.
         threading.Thread(target=self._write, args=(lines,), daemon=True).start()
         answers: list[bytes] = []
@@ -144,22 +156,20 @@ _running: dict[tuple[int, str], _Process] = {}  # By process id too: a fork must
 _turn = threading.Lock()
 
 
-def ask_meteor(
-    mode: str, lines: Sequence[str], progress: Callable[[int, int], None] | None = None
-) -> list[bytes]:
-    """The jar's answer to each line."""
+@contextmanager
+def meteor_process(mode: str) -> Iterator[_Process]:
+    """The mode's Java process, for one thread at a time. It is started when first needed."""
     key = (os.getpid(), mode)
     with _turn:
         process = _running.pop(key, None)
         if process is None or not process.is_alive():
             process = _Process(MODES[mode])
         try:
-            answers = process.ask(lines, progress)
+            yield process
         except BaseException:
             process.stop()  # Its unread answers would be taken for the next caller's.
             raise
         _running[key] = process
-        return answers
 
 
 @atexit.register

@@ -8,14 +8,13 @@ import numpy as np
 
 from storyjury.db.errors import unknown_name
 from storyjury.engine.metrics.meteor import meteor
+from storyjury.engine.metrics.names import REFERENCE_METRICS
 from storyjury.engine.metrics.ngrams import Floats, Integers, Tokens
 from storyjury.engine.metrics.overlap import OVERLAP_METRICS, NgramIndex
 from storyjury.engine.metrics.pairs import Pairs
 from storyjury.engine.metrics.rouge import rouge_l
 from storyjury.engine.metrics.spice import spice
 from storyjury.engine.metrics.statistics import Statistics
-
-REFERENCE_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "meteor", "rouge_l", "cider", "spice")
 
 
 class ReferenceIndex:

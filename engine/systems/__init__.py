@@ -1,0 +1,1 @@
+"""Brings other groups' stories in, and sends a system's stories out."""

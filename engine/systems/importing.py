@@ -1,0 +1,89 @@
+"""Stores a file of stories as a system of a data set."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from storyjury.db.datasets import SPLITS, Dataset
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.predictions import Prediction, parse_predictions
+from storyjury.db.limits import check_name
+from storyjury.db.scores import Coverage, load_coverage
+from storyjury.db.systems import Story, System, list_systems, store_system
+from storyjury.db.workspace import Workspace
+from storyjury.engine.systems.keys import NO_PHOTOS, locate
+from storyjury.engine.systems.sentences import one_per_photo
+from storyjury.engine.systems.tellings import StoredSplit
+
+
+@dataclass(frozen=True)
+class ImportedSystem:
+    system: System
+    keys: str  # What the file's keys were taken for: "album", "sequence" or "story".
+    stories: int
+    with_sentences: int  # Those that split into one sentence per photo.
+    coverage: list[Coverage]
+    notes: list[str]  # For the user to read.
+
+
+def import_system(
+    workspace: Workspace,
+    dataset: Dataset,
+    name: str,
+    content: bytes,
+    source: str,
+    *,
+    keys: str | None = None,
+    overwrite: bool = False,
+) -> ImportedSystem:
+    """Import a file's `content`, whole or not at all. `source` is its name, for messages."""
+    check_name("system", name)
+    predictions = _of_system(parse_predictions(content, source), name, source)
+    with workspace.read() as connection:
+        known = StoredSplit(connection, dataset, None)
+    located = locate(predictions, known.references, source, keys)
+    sequences = {sequence.key: sequence for sequence in known.sequences.values()}
+    # An album that spans splits is taken for its test part, which is what systems are run on.
+    by_split = sorted(sequences.values(), key=lambda sequence: SPLITS.index(sequence.split))
+    split_of = {sequence.album: sequence.split for sequence in by_split}
+    stories = []
+    for told in located.stories:
+        if told.sequence is None:
+            stories.append(Story(None, told.album, split_of[told.album], told.text, key=told.key))
+        else:
+            sequence = sequences[told.sequence]
+            sentences = one_per_photo(told.text, len(sequence.photos), told.sentences)
+            place = (sequence.id, sequence.album, sequence.split)
+            stories.append(Story(*place, told.text, sentences, told.key))
+
+    with workspace.write() as connection:
+        details = {"source": PurePath(source).name}
+        splits = {story.split for story in stories}
+        kept = {c.system_id for c in load_coverage(connection, dataset.id) if c.split not in splits}
+        for old in list_systems(connection, dataset.id):
+            if (old.name, old.kind) == (name, "imported") and old.id in kept:
+                details = old.details  # A second file adds its split beside the first's.
+        system = store_system(
+            connection, dataset, name, "imported", stories, details, overwrite=overwrite
+        )
+        coverage = [c for c in load_coverage(connection, dataset.id) if c.system_id == system.id]
+
+    notes = list(located.notes)
+    if located.kind == "album":
+        notes.append(
+            f"These stories {NO_PHOTOS}. They can be scored by album, but not used in studies, "
+            "for grounding or in a challenge file."
+        )
+    if empty := [told.key or told.album for told in located.stories if not told.text.strip()]:
+        notes.append(f"Empty stories will score 0. {source} has {len(empty):,}: {some_of(empty)}.")
+    with_sentences = sum(story.sentences is not None for story in stories)
+    return ImportedSystem(system, located.kind, len(stories), with_sentences, coverage, notes)
+
+
+def _of_system(predictions: list[Prediction], name: str, source: str) -> list[Prediction]:
+    if own := [told for told in predictions if told.system in (None, name)]:
+        return own
+    systems = some_of(dict.fromkeys(told.system for told in predictions), 30)
+    raise UserError(
+        f"{source} holds the stories of several systems: {systems}. "
+        "Import each under the name that it has there."
+    )

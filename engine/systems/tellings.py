@@ -1,0 +1,48 @@
+"""A data set's stored stories, in the form in which they are matched and scored."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from storyjury.db.datasets import SPLITS, Dataset, load_sequences
+from storyjury.db.errors import UserError, some_of, unknown_name
+from storyjury.db.systems import Story, System, load_references, load_stories
+from storyjury.engine.systems.keys import Telling
+
+
+class StoredSplit:
+    """The sequences and references of one split, or with None of all of them."""
+
+    def __init__(self, connection: Connection, dataset: Dataset, split: str | None) -> None:
+        if split is not None and split not in SPLITS:
+            raise unknown_name("split", split, SPLITS)
+        self.sequences = {s.id: s for s in load_sequences(connection, dataset.id, split)}
+        self._photos = {s.id: tuple(p.key for p in s.photos) for s in self.sequences.values()}
+        self.references = self.tellings(load_references(connection, dataset, split))
+        if not self.references:
+            raise UserError(
+                f"The data set {dataset.name!r} has no {split} stories. Pick another --split."
+            )
+
+    def tellings(self, stories: Sequence[Story]) -> list[Telling]:
+        return [
+            Telling(story.text, story.album, key=story.key)
+            if story.sequence_id is None
+            else Telling(
+                story.text,
+                story.album,
+                self.sequences[story.sequence_id].key,
+                story.key,
+                self._photos[story.sequence_id],
+                story.sentences,
+            )
+            for story in stories
+        ]
+
+
+def stories_in_split(connection: Connection, system: System, split: str) -> list[Story]:
+    if stories := load_stories(connection, system.id, split):
+        return stories
+    others = dict.fromkeys(story.split for story in load_stories(connection, system.id))
+    cure = f" It has {some_of(others)}: pick one with --split." if others else ""
+    raise UserError(f"The system {system.name!r} has no {split} stories.{cure}")
