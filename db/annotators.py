@@ -1,0 +1,75 @@
+"""Reads and stores the annotators of a study."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from storyjury.db.schema.studies import annotators
+from storyjury.db.workspace import Workspace
+
+Source = Literal["personal", "open", "panel", "simulated"]
+
+
+@dataclass(frozen=True, slots=True)
+class Annotator:
+    id: int
+    study_id: int
+    pseudonym: str
+    source: Source
+    identity: str
+    details: dict[str, str]
+    consented_at: datetime | None
+    exclusion: str | None
+
+
+def _select(connection: Connection, *wanted: ColumnElement[bool]) -> list[Annotator]:
+    rows = connection.execute(select(annotators).where(*wanted).order_by(annotators.c.id))
+    return [Annotator(*row) for row in rows]
+
+
+def list_annotators(connection: Connection, study_id: int) -> list[Annotator]:
+    return _select(connection, annotators.c.study_id == study_id)
+
+
+def find_annotator(connection: Connection, study_id: int, **equal: str) -> Annotator | None:
+    """By `pseudonym`, or by `source` and `identity`."""
+    wanted = [annotators.c[column] == value for column, value in equal.items()]
+    return next(iter(_select(connection, annotators.c.study_id == study_id, *wanted)), None)
+
+
+def insert_annotator(
+    connection: Connection,
+    study_id: int,
+    source: Source,
+    identity: str,
+    details: Mapping[str, str] | None = None,
+) -> Annotator:
+    pseudonym = identity if source == "simulated" else f"p{secrets.token_hex(5)}"
+    who = {"pseudonym": pseudonym, "source": source, "identity": identity}
+    added = insert(annotators).values(study_id=study_id, details=dict(details or {}), **who)
+    return Annotator(*connection.execute(added.returning(annotators)).one())
+
+
+def update_annotator(connection: Connection, annotator_id: int, **values: object) -> None:
+    connection.execute(update(annotators).where(annotators.c.id == annotator_id).values(values))
+
+
+def delete_annotator(connection: Connection, annotator_id: int) -> None:
+    """Their assignments and votes go with them."""
+    connection.execute(delete(annotators).where(annotators.c.id == annotator_id))
+
+
+def purge_deleted(workspace: Workspace) -> None:
+    """Rewrite an SQLite file, whose free pages and log would otherwise still hold deleted rows."""
+    if workspace.engine.dialect.name != "sqlite":
+        return
+    connection = workspace.engine.raw_connection()
+    try:
+        for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
+            connection.cursor().execute(statement)
+    finally:
+        connection.close()

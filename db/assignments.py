@@ -1,0 +1,149 @@
+"""Reads and stores assignments. Writers must hold `lock_study`."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, insert, or_, select, update
+
+from storyjury.db.schema.studies import annotators, assignments, candidates, items, votes
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    id: int
+    token: str
+    annotator_id: int
+    item_id: int
+    sequence_id: int
+    batch: int
+    position: int
+    rotation: int
+    lease_until: datetime
+    shown_at: datetime | None
+    answered_at: datetime | None
+    passed: bool | None
+    is_check: bool
+
+
+class Demand(NamedTuple):
+    """An item, and how much of its quota is answered or under a running lease."""
+
+    item_id: int
+    sequence_id: int
+    is_check: bool
+    quota: int
+    taken: list[int]  # By rotation.
+
+    @property
+    def free(self) -> int:
+        return max(self.quota - sum(self.taken), 0)
+
+
+class Slot(NamedTuple):
+    item_id: int
+    sequence_id: int
+    rotation: int
+
+
+_COLUMNS = [assignments.c[name] for name in Assignment.__slots__ if name != "is_check"]
+_ASSIGNMENTS = (
+    select(*_COLUMNS, items.c.is_check)
+    .join(items)
+    .order_by(assignments.c.batch, assignments.c.position)
+)
+
+
+def load_assignments(connection: Connection, annotator_id: int) -> list[Assignment]:
+    """In the order in which the annotator meets them."""
+    rows = connection.execute(_ASSIGNMENTS.where(assignments.c.annotator_id == annotator_id))
+    return [Assignment(*row) for row in rows]
+
+
+def load_unanswered(connection: Connection, study_id: int) -> list[Assignment]:
+    wanted = (items.c.study_id == study_id, assignments.c.answered_at.is_(None))
+    return [Assignment(*row) for row in connection.execute(_ASSIGNMENTS.where(*wanted))]
+
+
+def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Demand]:
+    taken: dict[int, Counter[int]] = defaultdict(Counter)
+    for item_id, rotation, count in connection.execute(
+        select(assignments.c.item_id, assignments.c.rotation, func.count())
+        .join(annotators)
+        .where(annotators.c.study_id == study_id, annotators.c.exclusion.is_(None))
+        .where(or_(assignments.c.answered_at.is_not(None), assignments.c.lease_until >= at))
+        .group_by(assignments.c.item_id, assignments.c.rotation)
+    ):
+        taken[item_id][rotation] = count
+    rows = connection.execute(
+        select(*items.c["id", "sequence_id", "is_check", "quota"], func.count())
+        .join(candidates)
+        .where(items.c.study_id == study_id)
+        .group_by(items.c.id)
+        .order_by(items.c.id)
+    )
+    return [
+        Demand(item_id, sequence_id, is_check, quota, [taken[item_id][r] for r in range(width)])
+        for item_id, sequence_id, is_check, quota, width in rows
+    ]
+
+
+def insert_assignments(
+    connection: Connection,
+    annotator_id: int,
+    batch: int,
+    slots: Mapping[int, Slot],
+    lease_until: datetime,
+) -> None:
+    """`slots` is keyed by position in the batch."""
+    shared = {"annotator_id": annotator_id, "batch": batch, "lease_until": lease_until}
+    rows = [
+        {"token": secrets.token_hex(12), "position": position, **shared, **slot._asdict()}
+        for position, slot in slots.items()
+    ]
+    if rows:
+        connection.execute(insert(assignments), rows)
+
+
+def update_assignments(
+    connection: Connection, changed: Collection[Assignment], **values: object
+) -> None:
+    if changed:
+        wanted = assignments.c.id.in_([assignment.id for assignment in changed])
+        connection.execute(update(assignments).where(wanted).values(values))
+
+
+def delete_assignments(connection: Connection, dropped: Collection[Assignment]) -> None:
+    if dropped:
+        wanted = assignments.c.id.in_([assignment.id for assignment in dropped])
+        connection.execute(delete(assignments).where(wanted))
+
+
+def insert_votes(
+    connection: Connection,
+    assignment: Assignment,
+    sides: Mapping[str, int | None],
+    stories_shown: Sequence[int | None],
+) -> None:
+    connection.execute(
+        insert(votes).values(assignment_id=assignment.id),
+        [
+            {"aspect": a, "side": side, "story_id": None if side is None else stories_shown[side]}
+            for a, side in sides.items()
+        ],
+    )
+
+
+def load_sides(connection: Connection, assignment: Assignment) -> dict[str, int | None]:
+    query = select(votes.c.aspect, votes.c.side).where(votes.c.assignment_id == assignment.id)
+    return {row.aspect: row.side for row in connection.execute(query)}
+
+
+def has_votes(connection: Connection, study_id: int) -> bool:
+    answered = _ASSIGNMENTS.where(
+        items.c.study_id == study_id, assignments.c.answered_at.is_not(None)
+    )
+    return connection.execute(answered.order_by(None).limit(1)).first() is not None

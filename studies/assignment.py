@@ -1,0 +1,202 @@
+"""Leases batches and stores answers. Each step is one transaction, and safe to repeat.
+
+An annotator's first unanswered assignment is the one on their screen. It is never taken away,
+so an answer to it can always be stored, however late.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from random import Random
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from storyjury.db.annotators import (
+    Annotator,
+    Source,
+    find_annotator,
+    insert_annotator,
+    update_annotator,
+)
+from storyjury.db.assignments import (
+    Assignment,
+    delete_assignments,
+    insert_assignments,
+    insert_votes,
+    load_assignments,
+    load_demand,
+    load_sides,
+    update_assignments,
+)
+from storyjury.db.errors import UserError
+from storyjury.db.items import as_shown, get_item
+from storyjury.db.schema.base import now
+from storyjury.db.studies import Study, lock_study
+from storyjury.db.votes import TIE, choice_letter
+from storyjury.db.workspace import Workspace
+from storyjury.studies.checks import passes
+from storyjury.studies.design import Design, design_of
+from storyjury.studies.selection import choose_checks, choose_items
+
+MAX_COMMENT_CHARACTERS = 2000
+Receipt = Literal["stored", "repeated", "contradicted", "withdrawn"]
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    """Someone with a valid link. Nothing is stored about them until they consent."""
+
+    study_id: int
+    source: Source
+    identity: str
+    details: Mapping[str, str] = field(default_factory=dict)
+
+    def annotator(self, connection: Connection) -> Annotator | None:
+        return find_annotator(connection, self.study_id, source=self.source, identity=self.identity)
+
+
+def unanswered(assigned: Sequence[Assignment]) -> list[Assignment]:
+    return [assignment for assignment in assigned if assignment.answered_at is None]
+
+
+def next_batch(assigned: Sequence[Assignment]) -> int:
+    return assigned[-1].batch + 1 if assigned else 1
+
+
+def may_start(
+    study: Study, design: Design, annotator: Annotator | None, assigned: Sequence[Assignment]
+) -> bool:
+    if study.closed_at or unanswered(assigned):
+        return False
+    if annotator is None:
+        return True
+    # A panel pays once for each person.
+    limit = 1 if annotator.source == "panel" else design.max_batches or math.inf
+    return annotator.exclusion is None and next_batch(assigned) <= limit
+
+
+def start_batch(workspace: Workspace, visitor: Visitor, batch: int) -> bool:
+    """Record consent and lease the visitor's batch number `batch`, if it is their next one."""
+    with workspace.write() as connection:
+        study = lock_study(connection, visitor.study_id)
+        if study.simulated != (visitor.source == "simulated"):
+            who = "People" if study.simulated else "Simulated annotators"
+            raise UserError(f"{who} cannot vote in the study {study.name!r}.")
+        design, annotator = design_of(study), visitor.annotator(connection)
+        assigned = load_assignments(connection, annotator.id) if annotator else []
+        if batch != next_batch(assigned) or not may_start(study, design, annotator, assigned):
+            return False
+
+        at, rng = now(), _generator(design, visitor, batch)
+        demand = load_demand(connection, study.id, at)
+        seen = {assignment.sequence_id for assignment in assigned}
+        slots = choose_items(demand, seen, design.batch_size, rng)
+        if not slots:
+            return False
+        seen |= {slot.sequence_id for slot in slots}
+        slots += choose_checks(demand, seen, design.checks, rng)
+        rng.shuffle(slots)
+
+        annotator = annotator or insert_annotator(
+            connection, study.id, visitor.source, visitor.identity, visitor.details
+        )
+        if annotator.consented_at is None:
+            update_annotator(connection, annotator.id, consented_at=at)
+        lease_until = at + timedelta(minutes=design.lease_minutes)
+        insert_assignments(connection, annotator.id, batch, dict(enumerate(slots)), lease_until)
+        first = unanswered(load_assignments(connection, annotator.id))[:1]
+        update_assignments(connection, first, shown_at=at)
+        return True
+
+
+def submit(
+    workspace: Workspace,
+    visitor: Visitor,
+    token: str,
+    choices: Mapping[str, str],
+    seconds: float | None = None,
+    comment: str = "",
+) -> Receipt:
+    """Store a choice ("a", "b", ... or "tie") for each aspect. The first answer stands."""
+    with workspace.write() as connection:
+        study = lock_study(connection, visitor.study_id)
+        design, annotator = design_of(study), visitor.annotator(connection)
+        assigned = load_assignments(connection, annotator.id) if annotator else []
+        assignment = next((a for a in assigned if a.token == token), None)
+        if assignment is None or assignment.shown_at is None:
+            return "withdrawn"
+        item = get_item(connection, assignment.item_id)
+        stories = [
+            candidate.story_id for candidate in as_shown(item.candidates, assignment.rotation)
+        ]
+        sides = _sides(design, len(stories), choices)
+        if assignment.answered_at is not None:
+            return "repeated" if load_sides(connection, assignment) == sides else "contradicted"
+
+        at = now()
+        insert_votes(connection, assignment, sides, stories)
+        # The browser's clock leaves out time lost to the network. People cannot stretch it.
+        elapsed = max((at - assignment.shown_at).total_seconds(), 0)
+        if seconds is None or not (seconds >= 0 and (seconds <= elapsed or study.simulated)):
+            seconds = elapsed
+        chosen = [None if side is None else stories[side] for side in sides.values()]
+        update_assignments(
+            connection,
+            [assignment],
+            answered_at=at,
+            seconds=round(seconds, 3),
+            comment=_storable(comment) or None,
+            passed=passes(chosen) if item.is_check else None,
+        )
+        _advance(connection, study, design, visitor, assigned, at)
+        return "stored"
+
+
+def _advance(
+    connection: Connection,
+    study: Study,
+    design: Design,
+    visitor: Visitor,
+    assigned: Sequence[Assignment],
+    at: datetime,
+) -> None:
+    """Renew the lease on the rest of the batch and show its next item.
+
+    If the lease ran out, others may have taken those slots, so the items are chosen anew.
+    """
+    rest = [assignment for assignment in assigned if assignment.shown_at is None]
+    lease_until = at + timedelta(minutes=design.lease_minutes)
+    if rest and rest[0].lease_until < at:
+        annotator_id, batch = rest[0].annotator_id, rest[0].batch
+        lapsed = [a for a in rest if study.closed_at or not a.is_check]
+        delete_assignments(connection, lapsed)
+        if not study.closed_at:
+            seen = {a.sequence_id for a in assigned} - {a.sequence_id for a in lapsed}
+            demand = load_demand(connection, study.id, at)
+            slots = choose_items(demand, seen, len(lapsed), _generator(design, visitor, batch))
+            placed = {old.position: slot for old, slot in zip(lapsed, slots, strict=False)}
+            insert_assignments(connection, annotator_id, batch, placed, lease_until)
+        rest = unanswered(load_assignments(connection, annotator_id))
+    update_assignments(connection, rest[:1], lease_until=lease_until, shown_at=at)
+    update_assignments(connection, rest[1:], lease_until=lease_until)
+
+
+def _generator(design: Design, visitor: Visitor, batch: int) -> Random:
+    """Repeatable for a simulation. For people the check's place must not follow from their id."""
+    return Random(f"{design.seed} {visitor.identity} {batch}" if design.simulated else None)
+
+
+def _sides(design: Design, stories: int, choices: Mapping[str, str]) -> dict[str, int | None]:
+    offered: dict[str, int | None] = {choice_letter(side): side for side in range(stories)}
+    if design.ties:
+        offered[TIE] = None
+    if choices.keys() != design.aspects.keys() or not set(choices.values()) <= offered.keys():
+        raise UserError("Each question needs one of the answers offered.")
+    return {aspect: offered[choices[aspect]] for aspect in design.aspects}
+
+
+def _storable(comment: str) -> str:
+    text = comment.replace("\0", "").encode(errors="replace").decode()
+    return text.strip()[:MAX_COMMENT_CHARACTERS]

@@ -1,0 +1,96 @@
+"""Creates, revises, opens, closes and deletes studies."""
+
+from storyjury.db.assignments import has_votes
+from storyjury.db.datasets import get_dataset
+from storyjury.db.errors import UserError
+from storyjury.db.items import load_items, replace_items
+from storyjury.db.schema.base import now
+from storyjury.db.studies import (
+    Study,
+    delete_study,
+    get_study,
+    insert_study,
+    list_studies,
+    lock_study,
+    update_study,
+)
+from storyjury.db.workspace import Workspace
+from storyjury.studies.design import Design, design_of
+from storyjury.studies.sampling import plan_items
+
+
+def create_study(workspace: Workspace, design: Design, *, overwrite: bool = False) -> Study:
+    """Store an open study. Storing the same design again changes nothing.
+
+    With `overwrite`, a study without votes takes the new design and keeps its links. After the
+    first vote only `panel` can change, since it bears on nothing that annotators judge.
+    """
+    stored = design.model_dump(mode="json")
+    with workspace.write() as connection:
+        dataset = get_dataset(connection, design.dataset)
+        study = next((s for s in list_studies(connection) if s.name == design.name), None)
+        if study is None:
+            study = insert_study(
+                connection, design.name, design.kind, dataset.id, stored, simulated=design.simulated
+            )
+            replace_items(connection, study.id, plan_items(workspace, connection, dataset, design))
+            return study
+
+        study = lock_study(connection, study.id)
+        old = design_of(study).model_dump(mode="json")
+        changed = [key for key in stored if stored[key] != old[key]]
+        judged = [key for key in changed if key != "panel"]
+        if judged and has_votes(connection, study.id):
+            raise UserError(
+                f"The study {study.name!r} has votes, so its design is frozen and "
+                f"`{judged[0]}` cannot change. Give the new design another name."
+            )
+        if changed and not overwrite:
+            raise UserError(
+                f"There is already a study {study.name!r}, with another `{changed[0]}`. "
+                "Choose another name, or pass --overwrite to revise it."
+            )
+        if "simulated" in changed:
+            raise UserError("`simulated` cannot change. Give the new design another name.")
+        if judged:
+            replace_items(connection, study.id, plan_items(workspace, connection, dataset, design))
+        update_study(connection, study.id, kind=design.kind, dataset_id=dataset.id, design=stored)
+        return get_study(connection, study.name)
+
+
+def design_warnings(workspace: Workspace, study: Study) -> list[str]:
+    """What a researcher should know before recruiting."""
+    design = design_of(study)
+    with workspace.read() as connection:
+        stored = load_items(connection, study.id)
+    items = [item for item in stored if not item.is_check]
+    checked = {item.sequence_id for item in stored if item.is_check}
+    warnings = []
+    if design.checks and (not checked or checked & {item.sequence_id for item in items}):
+        warnings.append(
+            "Few sequences are left over for attention checks. Checks will use up sequences that "
+            "an annotator could have judged, and a batch may have none. Fewer items avoid this."
+        )
+    if whole := sum(not item.aligned for item in items):
+        warnings.append(
+            f"On {whole:,} of {len(items):,} items a story does not divide into one sentence per "
+            "photo, so all stories there are shown whole."
+        )
+    return warnings
+
+
+def set_open(workspace: Workspace, study: Study, is_open: bool) -> None:
+    """A closed study gives out no batches. Those under way can finish while their lease lasts."""
+    design_of(study)
+    with workspace.write() as connection:
+        closed_at = lock_study(connection, study.id).closed_at
+        update_study(connection, study.id, closed_at=None if is_open else closed_at or now())
+
+
+def discard_study(workspace: Workspace, study: Study) -> None:
+    design_of(study)
+    with workspace.write() as connection:
+        lock_study(connection, study.id)
+        if not study.simulated and has_votes(connection, study.id):
+            raise UserError(f"The study {study.name!r} has people's votes. Close it instead.")
+        delete_study(connection, study.id)

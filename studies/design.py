@@ -1,0 +1,194 @@
+"""A study's settings, as a TOML file or the form gives them. The defaults are AREL's."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.files.text import read_text
+from storyjury.db.limits import check_name
+from storyjury.db.studies import IMPORTED, Study
+from storyjury.studies.kinds import KINDS
+
+FORMAT = 1
+CONSENT = (
+    "This is a research study about stories told from photos. You will read short stories and "
+    "compare them.\n\n"
+    "We record your answers, the time you take and any comments you write. If a recruiting site "
+    "sent you, we also record your id there, so that you can be paid. Answers may be published "
+    "under a random code, never under your name or id.\n\n"
+    "Taking part is your choice, and you can stop at any time by closing this page. To have your "
+    "answers deleted, tell the researcher who invited you. You must be 18 or older."
+)
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Real = Annotated[float, BeforeValidator(_not_a_flag)]
+Prose = Annotated[str, Field(min_length=1, max_length=20_000)]
+Code = Annotated[str, Field(min_length=1, max_length=100)]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        str_strip_whitespace=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+    )
+
+
+class Panel(_Settings):
+    """How a recruiting site sends people and takes them back. The defaults are Prolific's."""
+
+    id_parameter: str = "PROLIFIC_PID"
+    other_parameters: tuple[str, ...] = ("STUDY_ID", "SESSION_ID")
+    return_url: str = "https://app.prolific.com/submissions/complete?cc={code}"
+    completion_code: Code | None = None
+    no_consent_code: Code | None = None
+    failed_code: Code | None = None
+
+    @field_validator("id_parameter")
+    @classmethod
+    def _plain_parameter(cls, name: str) -> str:
+        if not re.fullmatch(r"[\w.-]+", name) or name in ("key", "visitor", "preview"):
+            raise ValueError("should be a plain word other than key, visitor and preview")
+        return name
+
+    @field_validator("return_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        if url and not re.fullmatch(r"https?://\S+", url):
+            raise ValueError('should begin with https://, or be "" for none')
+        return url
+
+
+class Design(_Settings):
+    format: Whole = FORMAT
+    name: str
+    kind: str
+    dataset: str
+    systems: tuple[str, ...] = Field(min_length=1, max_length=50)
+    items: Whole = Field(150, ge=1, le=100_000)  # Sequences, the same for every comparison.
+    split: Literal["train", "val", "test"] = "test"
+    seed: Whole = 0
+    compare: Literal["first", "all"] = "first"
+    judgements: Whole = Field(5, ge=1, le=1000)
+    batch_size: Whole = Field(6, ge=1, le=1000)
+    checks: Whole = Field(1, ge=0, le=20)  # In each batch, on top of `batch_size`.
+    max_batches: Whole | None = Field(None, ge=1)
+    lease_minutes: Real = Field(30, gt=0, le=525_600)
+    failed_checks: Whole = Field(1, ge=1)  # This many flag an annotator.
+    min_seconds: Real = Field(5, ge=0)  # A median below this flags an annotator.
+    aspects: dict[str, Prose] = Field(min_length=1, max_length=9)
+    ties: bool
+    instructions: Prose
+    consent: Prose = CONSENT
+    uniform_text: bool = True
+    simulated: bool = False
+    panel: Panel = Panel()
+
+    @property
+    def comparisons(self) -> list[tuple[str, ...]]:
+        return KINDS[self.kind].comparisons(self.systems, self.compare)
+
+
+def read_design(path: Path) -> Design:
+    text = read_text(path)
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        cure = 'Each line looks like kind = "turing" or items = 150'
+        if re.search("[\u201c\u201d\u2018\u2019]", text):
+            cure += ", with straight quotes"
+        if "\xa0" in text:
+            cure += ", and with ordinary spaces in place of the non-breaking ones"
+        raise UserError(f"{path} is not valid TOML: {error}. {cure}.") from None
+    try:
+        return parse_design(values)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def design_of(study: Study) -> Design:
+    if study.kind == IMPORTED:
+        raise UserError(
+            f"The study {study.name!r} holds votes gathered with another tool. "
+            "`storyjury analyse` reads them."
+        )
+    return parse_design(study.design)
+
+
+def parse_design(values: Mapping[str, Any]) -> Design:
+    """Check the settings, and fill in every default so that later releases cannot change one."""
+    if isinstance(values.get("format"), int) and values["format"] > FORMAT:
+        raise UserError(f"The design has format {values['format']}. Upgrade Storyjury to read it.")
+    _refuse_unknown(values, Design)
+    if isinstance(values.get("panel"), Mapping):
+        _refuse_unknown(values["panel"], Panel)
+    if missing := [key for key in ("name", "kind", "dataset", "systems") if key not in values]:
+        raise UserError(f"The design needs {', '.join(f'`{key}`' for key in missing)}.")
+    kind_name = str(values["kind"]).strip().lower()
+    if kind_name not in KINDS:
+        raise unknown_name("kind of study", kind_name, KINDS)
+    kind = KINDS[kind_name]
+    filled = {"ties": kind.ties, "instructions": kind.instructions, **values, "kind": kind_name}
+    filled["aspects"] = _with_questions(values.get("aspects", kind.aspects), kind.aspects)
+    if isinstance(filled["systems"], str):
+        filled["systems"] = filled["systems"].split(",")
+    try:
+        design = Design.model_validate(filled)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        raise UserError(f"`{place}` is {problem['input']!r:.60}: {reason}.") from None
+    check_name("study", design.name)
+    for aspect in design.aspects:
+        check_name("aspect", aspect)
+    if len(set(design.systems)) < len(design.systems):
+        raise UserError("`systems` names a system twice.")
+    kind.comparisons(design.systems, design.compare)
+    return design
+
+
+def _refuse_unknown(values: Mapping[str, Any], model: type[BaseModel]) -> None:
+    for key in values:
+        if key in model.model_fields:
+            continue
+        if model is Panel and key in Design.model_fields:
+            raise UserError(f"`{key}` must stand above the line [panel].")
+        if key in Panel.model_fields:
+            raise UserError(f"`{key}` must stand below a line [panel].")
+        near = difflib.get_close_matches(key.lower(), model.model_fields, n=1)
+        raise unknown_name("setting", key, near or model.model_fields)
+
+
+def _with_questions(aspects: object, known: Mapping[str, str]) -> object:
+    """A list picks from the kind's own aspects. A table gives each aspect its question."""
+    if isinstance(aspects, Mapping):
+        for name, question in aspects.items():
+            if name in Design.model_fields or not isinstance(question, str):
+                raise UserError(
+                    f"`{name}` stands under [aspects], where each line is an aspect and its "
+                    "question in quotes. Settings go above that line."
+                )
+        return dict(aspects)
+    if not isinstance(aspects, list | tuple):
+        aspects = [aspects]
+    for name in map(str, aspects):
+        if name not in known:
+            cure = f'For one of your own, write [aspects] and under it {name} = "Which story...?"'
+            raise unknown_name("built-in aspect", name, known, cure)
+    return {name: known[name] for name in aspects}

@@ -1,0 +1,82 @@
+"""A study's votes as a tidy table under pseudonyms, which `storyjury analyse --votes` reads."""
+
+import json
+from dataclasses import astuple, fields
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection
+
+from storyjury.db.files.exports import csv_text
+from storyjury.db.studies import Study
+from storyjury.db.votes import choice_letter, load_judgements
+from storyjury.studies.design import design_of
+from storyjury.studies.status import AnnotatorStatus, study_status
+
+Format = Literal["csv", "jsonl"]
+_DAMAGED = "(damaged)"  # No system can have this name.
+
+
+class ExportTable(NamedTuple):
+    header: list[str]
+    rows: list[list[object]]
+
+    def text(self, form: Format) -> str:
+        if form == "csv":
+            return csv_text(self.header, self.rows)
+        records = (dict(zip(self.header, row, strict=True)) for row in self.rows)
+        return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def export_table(
+    connection: Connection, study: Study, *, checks: bool = False, counted_only: bool = False
+) -> ExportTable:
+    """One row per vote, or per answer to a check. `system_a` was shown first, and so on."""
+    design = design_of(study)
+    judgements = load_judgements(connection, study.id)
+    people = study_status(connection, study, judgements).annotators
+    flags = {person.annotator: "; ".join(person.flags) for person in people}
+    letters = [choice_letter(side) for side in range(len(design.comparisons[0]))]
+    header = [
+        *("study", "kind", "item", "annotator", "aspect"),
+        *(f"system_{letter}" for letter in letters),
+        *("choice", "chosen"),
+        *(f"story_{letter}" for letter in letters),
+        *("reference", "batch", "position", "seconds", "answered_at", "late", "surplus"),
+        *("excluded", "passed" if checks else "counted", "flags", "comment"),
+        *("simulated", "template_references"),
+    ]
+    rows: list[list[object]] = []
+    for judged in judgements:
+        if judged.item.is_check != checks or (counted_only and not judged.counted):
+            continue
+        systems = [candidate.system or _DAMAGED for candidate in judged.shown]
+        rows += [
+            [
+                *(study.name, study.kind, judged.item.sequence, judged.annotator, aspect),
+                *systems,
+                *(choice_letter(side), None if side is None else systems[side]),
+                *(candidate.story_id for candidate in judged.shown),
+                *(judged.item.reference_id, judged.batch, judged.position + 1, judged.seconds),
+                *(judged.answered_at.isoformat(timespec="seconds"), judged.late, judged.surplus),
+                *(judged.excluded, judged.passed if checks else judged.counted),
+                *(flags[judged.annotator], judged.comment, study.simulated, study.template),
+            ]
+            for aspect in design.aspects
+            for side in [judged.sides[aspect]]
+        ]
+    return ExportTable(header, rows)
+
+
+def payment_table(connection: Connection, study: Study) -> ExportTable:
+    """One row per annotator. It joins pseudonyms to people, so it is not for publication."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, dict):
+            return "; ".join(f"{name}={text}" for name, text in value.items())
+        return "; ".join(value) if isinstance(value, list) else value
+
+    people = study_status(connection, study).annotators
+    return ExportTable(
+        [*(column.name for column in fields(AnnotatorStatus)), "simulated"],
+        [[*map(cell, astuple(person)), study.simulated] for person in people],
+    )

@@ -1,0 +1,9 @@
+"""The kinds of study. A new one is a file here and a line in this table."""
+
+from storyjury.studies.kinds import closeness, pairwise, turing
+
+KINDS = {
+    "turing": turing.KIND,
+    "pairwise": pairwise.KIND,
+    "closeness": closeness.KIND,
+}

@@ -1,0 +1,32 @@
+"""HSRL's closeness task: which system's story is nearest to a person's."""
+
+from collections.abc import Sequence
+
+from storyjury.db.errors import UserError
+from storyjury.db.systems import HUMAN
+from storyjury.studies.kinds.kind import Kind
+
+_MOST_SYSTEMS = 6
+
+
+def comparisons(systems: Sequence[str], _compare: str) -> list[tuple[str, ...]]:
+    if HUMAN in systems:
+        raise UserError(
+            f"A closeness study shows a person's story already: take {HUMAN!r} out of `systems`."
+        )
+    if not 2 <= len(systems) <= _MOST_SYSTEMS:
+        raise UserError(f"A closeness study needs 2 to {_MOST_SYSTEMS} names in `systems`.")
+    return [tuple(systems)]
+
+
+KIND = Kind(
+    summary="Which story is closest to a person's?",
+    instructions=(
+        "Each screen has a series of photos, a reference story about them, and some other stories. "
+        "Read them all, then pick the one that comes closest to what the reference tells."
+    ),
+    aspects={"closeness": "Which story is closest to the reference?"},
+    comparisons=comparisons,
+    ties=False,
+    shows_reference=True,
+)

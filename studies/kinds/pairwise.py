@@ -1,0 +1,28 @@
+"""AREL's pairwise comparison: two systems' stories, judged on three aspects."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from storyjury.db.errors import UserError
+from storyjury.studies.kinds.kind import Kind
+
+
+def comparisons(systems: Sequence[str], compare: str) -> list[tuple[str, ...]]:
+    if len(systems) < 2:
+        raise UserError("A pairwise study needs at least two names in `systems`.")
+    return [pair for pair in combinations(systems, 2) if compare == "all" or pair[0] == systems[0]]
+
+
+KIND = Kind(
+    summary="Which of two stories is better, aspect by aspect?",
+    instructions=(
+        "Each screen has a series of photos and two stories about them. Read both stories, then "
+        "answer each question on its own: the same story need not win them all."
+    ),
+    aspects={
+        "relevance": "Which story is truer to the events and main things in the photos?",
+        "expressiveness": "Which story reads better: connected, correct, lively, not repetitive?",
+        "concreteness": "Which story is more specific to these photos, and less generic?",
+    },
+    comparisons=comparisons,
+)

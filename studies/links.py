@@ -1,0 +1,112 @@
+"""Annotators' links and completion codes, all signed with the study's own secret."""
+
+import base64
+import hmac
+import re
+from collections.abc import Iterable, Mapping
+from urllib.parse import quote
+
+from sqlalchemy import Connection
+
+from storyjury.db.annotators import Annotator, find_annotator, insert_annotator, list_annotators
+from storyjury.db.errors import UserError
+from storyjury.db.studies import IMPORTED, Study, find_study, lock_study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.assignment import Visitor
+from storyjury.studies.design import Panel, design_of
+
+# A key holds the study's number and not its name, which often names the systems.
+_KEY = re.compile(r"([0-9]{1,9})-([a-z0-9]+)-([a-z2-7]{24})")
+_PANEL_ID = re.compile(r"[\w.@:=+-]{1,200}")
+_PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+_MAX_LABEL_CHARACTERS = 200
+
+
+def _signature(study: Study, text: str) -> str:
+    digest = hmac.digest(study.secret.encode(), text.encode(), "sha256")
+    return base64.b32encode(digest).decode()[:24]
+
+
+def _link(study: Study, url: str, holder: str) -> str:
+    design_of(study)
+    if study.simulated:
+        raise UserError(f"The study {study.name!r} is simulated, so it has no links for people.")
+    return f"{url}/annotate?key={study.id}-{holder}-{_signature(study, f'link {holder}').lower()}"
+
+
+def open_link(study: Study, url: str) -> str:
+    """One link for everybody. Each browser that opens it is one annotator."""
+    return _link(study, url, "open")
+
+
+def panel_link(study: Study, url: str) -> str:
+    """With Prolific's placeholders. Another panel must append its id parameter itself."""
+    panel = design_of(study).panel
+    link = _link(study, url, "panel")
+    if panel.id_parameter != Panel().id_parameter:
+        return f"{link}&{panel.id_parameter}="
+    return link + "".join(f"&{name}={{{{%{name}%}}}}" for name in _PROLIFIC_PARAMETERS)
+
+
+def personal_links(
+    workspace: Workspace, study: Study, url: str, labels: Iterable[str] = ()
+) -> dict[str, str]:
+    """Every personal link of the study by its label, after adding one for each new label."""
+    open_link(study, url)
+    wanted = dict.fromkeys(" ".join(label.split()) for label in labels)
+    for label in wanted:
+        if not 0 < len(label) <= _MAX_LABEL_CHARACTERS or not label.isprintable():
+            raise UserError(f"{label!r:.60} cannot label a link. Use a short name or number.")
+    with workspace.write() if wanted else workspace.read() as connection:
+        if wanted:
+            lock_study(connection, study.id)
+        known = list_annotators(connection, study.id)
+        people = {person.identity: person for person in known if person.source == "personal"}
+        for label in wanted:
+            if label not in people:
+                people[label] = insert_annotator(connection, study.id, "personal", label)
+    return {label: _link(study, url, person.pseudonym) for label, person in people.items()}
+
+
+def read_link(
+    connection: Connection, query: Mapping[str, str], browser_id: str
+) -> tuple[Study, Visitor]:
+    """Who opened a link. The errors are worded for annotators."""
+    invalid = UserError("This link is not valid. Check that you copied all of it.")
+    if not (key := _KEY.fullmatch(query.get("key", ""))):
+        raise invalid
+    study, holder = find_study(connection, int(key[1])), key[2]
+    if study is None or study.kind == IMPORTED or study.simulated:
+        raise invalid
+    if not hmac.compare_digest(key[3].upper(), _signature(study, f"link {holder}")):
+        raise invalid
+    if holder == "open":
+        return study, Visitor(study.id, "open", browser_id)
+    if holder == "panel":
+        panel = design_of(study).panel
+        identity = query.get(panel.id_parameter, "").strip()
+        if not _PANEL_ID.fullmatch(identity):
+            raise UserError(
+                "This link lacks your participant id, so your work could not be paid. "
+                "Open the study again from the site that recruited you."
+            )
+        kept = (name for name in panel.other_parameters if _PANEL_ID.fullmatch(query.get(name, "")))
+        return study, Visitor(study.id, "panel", identity, {name: query[name] for name in kept})
+    if (person := find_annotator(connection, study.id, pseudonym=holder)) is None:
+        raise invalid
+    return study, Visitor(study.id, person.source, person.identity)
+
+
+def panel_code(study: Study, panel: Panel) -> str:
+    return panel.completion_code or _signature(study, "panel code")[:8]
+
+
+def completion_code(study: Study, panel: Panel, annotator: Annotator, failed: bool) -> str:
+    """A panel has one code for all. Other annotators each get their own."""
+    if annotator.source != "panel":
+        return _signature(study, f"code {annotator.pseudonym}")[:8]
+    return (failed and panel.failed_code) or panel_code(study, panel)
+
+
+def return_link(panel: Panel, code: str) -> str:
+    return panel.return_url.replace("{code}", quote(code, safe=""))

@@ -1,0 +1,55 @@
+"""The facts that a paper's methods section needs. They hold no id, link or code."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from storyjury.db.studies import Study
+from storyjury.studies.design import Design, design_of
+from storyjury.studies.kinds import KINDS
+from storyjury.studies.screens import instructions
+from storyjury.studies.status import study_status
+
+
+@dataclass(frozen=True, slots=True)
+class StudyFacts:
+    design: Design  # Aspects with their questions, seed, quota, batch size, consent, thresholds.
+    instructions: str  # Word for word as shown.
+    tie_label: str | None  # None if no tie was offered.
+    annotators: int  # Those who answered anything, the excluded among them.
+    sources: dict[str, int]  # How many came by a "personal", "open" or "panel" link.
+    flags: dict[str, int]
+    exclusions: dict[str, int]  # Annotators per reason.
+    erased_annotators: int
+    checks_passed: int
+    checks_failed: int
+    wanted: int  # This and the next three count judgements: one annotator on one item.
+    counted: int
+    surplus: int
+    excluded: int
+    median_seconds: float | None
+
+
+def describe_study(connection: Connection, study: Study) -> StudyFacts:
+    design, status = design_of(study), study_status(connection, study)
+    people = [person for person in status.annotators if person.median_seconds is not None]
+    no_codes = dict.fromkeys(("completion_code", "no_consent_code", "failed_code"))
+    panel = design.panel.model_copy(update={**no_codes, "return_url": ""})
+    return StudyFacts(
+        design=design.model_copy(update={"panel": panel}),
+        instructions=instructions(design),
+        tie_label=KINDS[design.kind].tie_label if design.ties else None,
+        annotators=len(people),
+        sources=dict(Counter(person.source for person in people)),
+        flags=dict(Counter(flag for person in people for flag in person.flags)),
+        exclusions=dict(Counter(person.exclusion for person in people if person.exclusion)),
+        erased_annotators=study.erased_annotators,
+        checks_passed=sum(person.checks_passed for person in people),
+        checks_failed=sum(person.checks_failed for person in people),
+        wanted=status.wanted,
+        counted=status.counted,
+        surplus=status.surplus,
+        excluded=status.excluded,
+        median_seconds=status.median_seconds,
+    )

@@ -1,0 +1,38 @@
+"""The annotator's screens for a researcher to try. Nothing is leased or stored."""
+
+from random import Random
+
+from storyjury.db.assignments import load_demand
+from storyjury.db.items import get_item
+from storyjury.db.schema.base import now
+from storyjury.db.studies import get_study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.design import design_of
+from storyjury.studies.screens import Screen, item_screen, notice, welcome
+from storyjury.studies.selection import choose_checks, choose_items
+from storyjury.studies.visit import labels
+
+
+def preview_screen(workspace: Workspace, name: str, number: int, seed: int = 0) -> Screen:
+    """Screen `number` of a batch: 0 is the welcome, and past the last item comes the code."""
+    with workspace.read() as connection:
+        study = get_study(connection, name)
+        design, rng = design_of(study), Random(seed)
+        demand = load_demand(connection, study.id, now())
+        untouched = [item._replace(taken=[0] * len(item.taken)) for item in demand]
+        slots = choose_items(untouched, (), design.batch_size, rng)
+        slots += choose_checks(untouched, {slot.sequence_id for slot in slots}, design.checks, rng)
+        rng.shuffle(slots)
+        if number == 0:
+            declined = notice("You have not joined the study", "You can close this page.")
+            screen = welcome(design, len(slots), declined)
+        elif number > len(slots):
+            screen = notice(
+                "Thank you", "An annotator gets a completion code here.", code="PREVIEW"
+            )
+        else:
+            slot = slots[number - 1]
+            item = get_item(connection, slot.item_id)
+            screen = item_screen(connection, study, design, item, slot.rotation, None)
+            screen |= {"token": f"preview {seed} {number}", "number": number, "screens": len(slots)}
+    return screen | labels(study) | {"preview": True}

@@ -1,0 +1,159 @@
+"""Draws a study's items and checks."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from sqlalchemy import Connection
+
+from storyjury.db.datasets import Dataset, PhotoSequence, load_sequences
+from storyjury.db.errors import UserError
+from storyjury.db.items import Candidate, Item
+from storyjury.db.systems import HUMAN, Story, get_system, load_stories
+from storyjury.db.workspace import Workspace
+from storyjury.studies.checks import damage, word_pool
+from storyjury.studies.design import Design
+from storyjury.studies.formatting import sentences_for
+from storyjury.studies.kinds import KINDS
+
+_FEWEST_CHECKS = 20  # So that annotators who compare notes have rarely seen the same one.
+_MOST_ITEMS = 200_000
+StoriesOf = Mapping[int, list[Story]]  # By sequence id.
+
+
+def plan_items(
+    workspace: Workspace, connection: Connection, dataset: Dataset, design: Design
+) -> list[Item]:
+    if design.items * len(design.comparisons) > _MOST_ITEMS:
+        raise UserError(f"A study can have {_MOST_ITEMS:,} items over all its comparisons.")
+    needed = {system for group in design.comparisons for system in group}
+    if KINDS[design.kind].shows_reference:
+        needed.add(HUMAN)
+    told = {name: _stories(connection, dataset, name, design.split) for name in {*needed, HUMAN}}
+    sequences = load_sequences(connection, dataset.id, design.split)
+    pictured = [sequence for sequence in sequences if _has_photos(workspace, sequence)]
+    # A sequence's place depends only on the seed and its key, so studies of one seed share items.
+    pictured.sort(key=lambda sequence: Random(f"{design.seed} {sequence.key}").random())
+    usable = [s for s in pictured if all(s.id in told[name] for name in needed)]
+    if len(usable) < design.items:
+        lacking = {name: told[name] for name in sorted(needed)}
+        raise UserError(_shortage(design, len(sequences), pictured, len(usable), lacking))
+
+    sample = usable[: design.items]
+    items = [
+        _item(design, sequence, group, told) for sequence in sample for group in design.comparisons
+    ]
+    return items + _checks(design, items, pictured, told[HUMAN])
+
+
+def _stories(connection: Connection, dataset: Dataset, name: str, split: str) -> StoriesOf:
+    by_sequence = defaultdict(list)
+    for story in load_stories(connection, get_system(connection, name, dataset.name).id, split):
+        if story.sequence_id is not None and story.text.strip():
+            by_sequence[story.sequence_id].append(story)
+    return dict(by_sequence)
+
+
+def _has_photos(workspace: Workspace, sequence: PhotoSequence) -> bool:
+    return all(
+        photo.thumbnail and (workspace.thumbnails / photo.thumbnail).is_file()
+        for photo in sequence.photos
+    )
+
+
+def _shortage(
+    design: Design,
+    in_split: int,
+    pictured: Sequence[PhotoSequence],
+    usable: int,
+    told: Mapping[str, StoriesOf],
+) -> str:
+    lines = [
+        f"The study asks for {design.items:,} items, but {usable:,} of the {in_split:,} "
+        f"{design.split} sequences of {design.dataset!r} can be shown."
+    ]
+    if without_photos := in_split - len(pictured):
+        lines.append(
+            f"{without_photos:,} lack a photo: `storyjury data import --photos DIR` adds photos."
+        )
+    for name, stories in told.items():
+        if not stories and in_split:
+            lines.append(
+                f"{name!r} has no story for any {design.split} sequence. Stories keyed by album "
+                "do not say which photos they tell, so they cannot be used."
+            )
+        elif untold := sum(sequence.id not in stories for sequence in pictured):
+            lines.append(f"{untold:,} of those with photos lack a story by {name!r}.")
+    if usable:
+        lines.append(f"Or set items = {usable}.")
+    return " ".join(lines)
+
+
+def _reference_order(design: Design, sequence: PhotoSequence, told: StoriesOf) -> list[Story]:
+    stories = told[sequence.id]
+    return Random(f"{design.seed} {sequence.key} references").sample(stories, len(stories))
+
+
+def _item(
+    design: Design, sequence: PhotoSequence, group: Sequence[str], told: Mapping[str, StoriesOf]
+) -> Item:
+    def story_by(name: str) -> Story:
+        if name == HUMAN:
+            return _reference_order(design, sequence, told[HUMAN])[0]
+        return told[name][sequence.id][0]
+
+    # Sides rotate among annotators. With three stories or more, neighbours must vary too.
+    names = Random(f"{design.seed} {sequence.key} sides").sample(group, len(group))
+    reference = [story_by(HUMAN)] if KINDS[design.kind].shows_reference else []
+    shown = [*map(story_by, names), *reference]
+    return Item(
+        sequence_id=sequence.id,
+        reference_id=reference[0].id if reference else None,
+        is_check=False,
+        quota=design.judgements,
+        aligned=all(sentences_for(story, len(sequence.photos)) for story in shown),
+        sequence=sequence.key,
+        candidates=tuple(Candidate(story_by(name).id, name) for name in names),
+    )
+
+
+def _checks(
+    design: Design, items: Sequence[Item], pictured: Sequence[PhotoSequence], references: StoriesOf
+) -> list[Item]:
+    """Checks on sequences outside the sample, and on those inside it if the others are too few."""
+    if not design.checks:
+        return []
+    sampled = {item.sequence_id for item in items}
+    possible = [sequence for sequence in pictured if sequence.id in references]
+    spare = [sequence for sequence in possible if sequence.id not in sampled]
+    most_seen = design.checks * math.ceil(design.items / design.batch_size)
+    chosen = spare[: max(most_seen, _FEWEST_CHECKS)]
+    if len(chosen) < most_seen:
+        chosen += [sequence for sequence in possible if sequence.id in sampled]
+
+    rng = Random(f"{design.seed} checks")
+    pool = word_pool(story.text for sequence in chosen for story in references[sequence.id])
+    checks = []
+    for sequence in chosen:
+        model = rng.choice(items)  # The check takes this item's layout.
+        stories = _reference_order(design, sequence, references)
+        reference, sound = stories[0], stories[-1]
+        sentences = sentences_for(sound, len(sequence.photos))
+        divides = bool(sentences and sentences_for(reference, len(sequence.photos)))
+        damaged = [damage(sentences or [sound.text], pool, rng) for _ in model.candidates[1:]]
+        checks.append(
+            Item(
+                sequence_id=sequence.id,
+                reference_id=None if model.reference_id is None else reference.id,
+                is_check=True,
+                quota=0,
+                aligned=model.aligned and divides,
+                sequence=sequence.key,
+                candidates=(
+                    Candidate(sound.id, HUMAN),
+                    *(Candidate(None, None, d) for d in damaged),
+                ),
+            )
+        )
+    return checks

@@ -1,0 +1,93 @@
+"""Everything that reaches an annotator's browser is built here, from text and thumbnails only."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from storyjury.db.datasets import load_sequences
+from storyjury.db.items import Item, as_shown
+from storyjury.db.studies import Study
+from storyjury.db.systems import load_stories
+from storyjury.db.votes import TIE, choice_letter
+from storyjury.studies.design import Design
+from storyjury.studies.formatting import display, sentences_for
+from storyjury.studies.kinds import KINDS
+
+Screen = dict[str, Any]
+_ALIKE = (
+    "We have made capital letters, spacing and some names alike in all stories. Ignore those, "
+    "and judge what the stories say."
+)
+_CHECKED = "Some screens test whether you are reading. If you are, you will find them easy."
+
+
+def notice(title: str, text: str, **extras: object) -> Screen:
+    """Extras are a `code`, a `return_link`, or the number of a further `batch` on offer."""
+    return {"step": "notice", "title": title, "text": text, **extras}
+
+
+def welcome(design: Design, screens: int, declined: Screen) -> Screen:
+    return {
+        "step": "welcome",
+        "consent": design.consent,
+        "instructions": instructions(design),
+        "questions": _questions(design),
+        "screens": screens,
+        "declined": declined,
+    }
+
+
+def instructions(design: Design) -> str:
+    notes = [_ALIKE] * design.uniform_text + [_CHECKED] * bool(design.checks)
+    return "\n\n".join([design.instructions, *notes])
+
+
+def item_screen(
+    connection: Connection,
+    study: Study,
+    design: Design,
+    item: Item,
+    rotation: int,
+    upcoming_sequence: int | None,
+) -> Screen:
+    """The item's photos and stories, and the next item's photos for the browser to fetch early."""
+    assert study.dataset_id is not None
+    ids = {item.sequence_id, upcoming_sequence or item.sequence_id}
+    thumbnails = {
+        sequence.id: [photo.thumbnail for photo in sequence.photos]
+        for sequence in load_sequences(connection, study.dataset_id, ids=ids)
+    }
+    photos = thumbnails[item.sequence_id]
+    shown = as_shown(item.candidates, rotation)
+    story_ids = [id_ for id_ in (item.reference_id, *(c.story_id for c in shown)) if id_]
+    texts = {
+        story.id: sentences_for(story, len(photos)) or [story.text]
+        for story in load_stories(connection, ids=story_ids)
+    }
+
+    def row(story_id: int | None, damaged: list[str] | None = None) -> list[str]:
+        sentences = texts[story_id] if story_id else damaged or []
+        return display(sentences, item.aligned, design.uniform_text)
+
+    options = [
+        {"value": letter, "label": f"Story {letter.upper()}", "key": letter}
+        for letter in map(choice_letter, range(len(shown)))
+    ]
+    if design.ties:
+        label = KINDS[design.kind].tie_label
+        options.append({"value": TIE, "label": label, "key": label[0].lower()})
+    return {
+        "step": "item",
+        "photos": photos,
+        "upcoming": thumbnails[upcoming_sequence] if upcoming_sequence else [],
+        "aligned": item.aligned,
+        "reference": row(item.reference_id) if item.reference_id else None,
+        "stories": [row(candidate.story_id, candidate.damaged) for candidate in shown],
+        "instructions": instructions(design),
+        "questions": _questions(design),
+        "options": options,
+    }
+
+
+def _questions(design: Design) -> list[dict[str, str]]:
+    return [{"aspect": aspect, "text": text} for aspect, text in design.aspects.items()]

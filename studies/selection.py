@@ -1,0 +1,51 @@
+"""Chooses what goes into a batch."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from random import Random
+
+from storyjury.db.assignments import Demand, Slot
+
+
+def choose_items(
+    demand: Sequence[Demand], seen: Collection[int], count: int, rng: Random
+) -> list[Slot]:
+    """Least-judged items first, on sequences that are new to the annotator.
+
+    Among equals, a sequence with more free slots goes first: each slot there needs another person.
+    """
+    free = _free_by_sequence(demand)
+    wanting = [item for item in demand if item.free and item.sequence_id not in seen]
+    rng.shuffle(wanting)
+    wanting.sort(key=lambda item: (sum(item.taken), -free[item.sequence_id]))
+    chosen: dict[int, Demand] = {}
+    for item in wanting:
+        if len(chosen) == count:
+            break
+        chosen.setdefault(item.sequence_id, item)
+    return [_slot(item, rng) for item in chosen.values()]
+
+
+def choose_checks(
+    demand: Sequence[Demand], seen: Collection[int], count: int, rng: Random
+) -> list[Slot]:
+    """A check uses up its sequence for that annotator, so take those that the study needs least."""
+    free = _free_by_sequence(demand)
+    checks = [item for item in demand if item.is_check and item.sequence_id not in seen]
+    rng.shuffle(checks)
+    checks.sort(key=lambda item: (free[item.sequence_id], sum(item.taken)))
+    return [_slot(item, rng) for item in checks[:count]]
+
+
+def _free_by_sequence(demand: Sequence[Demand]) -> Counter[int]:
+    free: Counter[int] = Counter()
+    for item in demand:
+        free[item.sequence_id] += item.free
+    return free
+
+
+def _slot(item: Demand, rng: Random) -> Slot:
+    """The order of stories that this item has had least."""
+    fewest = min(item.taken)
+    rarest = [rotation for rotation, count in enumerate(item.taken) if count == fewest]
+    return Slot(item.item_id, item.sequence_id, rng.choice(rarest))

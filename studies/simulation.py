@@ -1,0 +1,93 @@
+"""A made-up panel, for seeing the analysis before anyone is recruited.
+
+A story's appeal is the share of its words that are distinct and that the sequence's other
+references use too, plus noise. So these votes favour overlap metrics by construction.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import count
+from random import Random
+
+from sqlalchemy import Connection
+
+from storyjury.db.assignments import Assignment, load_assignments
+from storyjury.db.errors import UserError
+from storyjury.db.items import Item, as_shown, load_items
+from storyjury.db.studies import Study
+from storyjury.db.systems import HUMAN, get_system, load_stories
+from storyjury.db.votes import TIE, choice_letter
+from storyjury.db.workspace import Workspace
+from storyjury.studies.assignment import Visitor, next_batch, start_batch, submit, unanswered
+from storyjury.studies.design import Design, design_of
+
+_BATCHES_EACH = 2
+_CARELESS_SHARE = 0.08
+_DAMAGED_APPEAL = -10.0
+
+
+def simulate_panel(workspace: Workspace, study: Study, seed: int = 0) -> int:
+    """Fill a simulated study through the ordinary assignment, and return the answers added."""
+    if not study.simulated:
+        raise UserError(
+            f"The study {study.name!r} is for people. A simulated panel votes only in a study "
+            "created with simulated = true."
+        )
+    design = design_of(study)
+    with workspace.read() as connection:
+        items = {item.id: item for item in load_items(connection, study.id)}
+        appeal = _appeal(connection, design, list(items.values()), seed)
+    added = 0
+    for number in count(1):
+        visitor = Visitor(study.id, "simulated", f"simulated-{number:03}")
+        careless = Random(f"{seed} {number}").random() < _CARELESS_SHARE
+        assigned = _assigned(workspace, visitor)
+        while unanswered(assigned) or (
+            next_batch(assigned) <= _BATCHES_EACH
+            and start_batch(workspace, visitor, next_batch(assigned))
+        ):
+            for due in unanswered(_assigned(workspace, visitor)):
+                rng = Random(f"{seed} {number} {due.batch} {due.position}")
+                shown = as_shown(items[due.item_id].candidates, due.rotation)
+                worth = [appeal[c.story_id] if c.story_id else _DAMAGED_APPEAL for c in shown]
+                choices = {a: _choose(worth, design.ties, careless, rng) for a in design.aspects}
+                seconds = rng.lognormvariate(0.8 if careless else 3.2, 0.35)
+                added += submit(workspace, visitor, due.token, choices, seconds) == "stored"
+            assigned = _assigned(workspace, visitor)
+        if not assigned:
+            break
+    return added
+
+
+def _assigned(workspace: Workspace, visitor: Visitor) -> list[Assignment]:
+    with workspace.read() as connection:
+        annotator = visitor.annotator(connection)
+        return load_assignments(connection, annotator.id) if annotator else []
+
+
+def _choose(worth: Sequence[float], ties: bool, careless: bool, rng: Random) -> str:
+    felt = [rng.gauss(0 if careless else value, 1) for value in worth]
+    best, second = sorted(felt, reverse=True)[:2]
+    return TIE if ties and best - second < 0.3 else choice_letter(felt.index(best))
+
+
+def _appeal(
+    connection: Connection, design: Design, items: Sequence[Item], seed: int
+) -> Mapping[int, float]:
+    references = defaultdict(list)
+    human = get_system(connection, HUMAN, design.dataset)
+    for story in load_stories(connection, human.id, design.split):
+        references[story.sequence_id].append(story)
+    ids = {candidate.story_id for item in items for candidate in item.candidates}
+    appeal = {}
+    for story in load_stories(connection, ids=[id_ for id_ in ids if id_]):
+        others = [other.text for other in references[story.sequence_id] if other.id != story.id]
+        words = _words(story.text)
+        shared = len(set(words) & set(_words(" ".join(others)))) / max(len(words), 1)
+        appeal[story.id] = Random(f"{seed} {story.text}").gauss(6 * shared, 0.4)
+    return appeal
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())

@@ -1,0 +1,171 @@
+"""How far a study is, and how each annotator did."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from sqlalchemy import Connection
+
+from storyjury.db.annotators import Annotator, list_annotators
+from storyjury.db.assignments import load_unanswered
+from storyjury.db.items import load_items
+from storyjury.db.schema.base import now
+from storyjury.db.studies import Study
+from storyjury.db.votes import Judgement, load_judgements
+from storyjury.studies.design import Design, design_of
+from storyjury.studies.links import completion_code
+
+_SCREENS_TO_JUDGE_SPEED = 3
+_SCREENS_TO_JUDGE_HABIT = 6
+_HABIT_SHARE = 0.95
+
+
+@dataclass(frozen=True, slots=True)
+class AnnotatorStatus:
+    annotator: str  # The pseudonym.
+    source: str
+    identity: str  # A personal link's label or a panel's id. Empty for an open link.
+    details: dict[str, str]
+    batches: int  # Finished ones.
+    judgements: int
+    checks_passed: int
+    checks_failed: int
+    median_seconds: float | None
+    minutes: float
+    flags: list[str]
+    exclusion: str | None
+    code: str | None  # As shown to them, once they have finished a batch.
+    payment: str  # "pay", "review" (finished, but flagged or excluded), "unfinished", "none".
+
+
+@dataclass(frozen=True, slots=True)
+class ComparisonStatus:
+    systems: list[str]
+    counted: int
+    wanted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    annotator: str
+    item: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class StudyStatus:
+    name: str
+    kind: str
+    state: str  # "open", "complete" (open and full) or "closed".
+    simulated: bool
+    template_references: bool
+    items: int
+    items_complete: int
+    wanted: int
+    counted: int
+    leased: int
+    surplus: int
+    excluded: int
+    median_seconds: float | None
+    comparisons: list[ComparisonStatus]
+    annotators: list[AnnotatorStatus]
+    comments: list[Comment]
+
+
+def study_status(
+    connection: Connection, study: Study, judgements: Sequence[Judgement] | None = None
+) -> StudyStatus:
+    design = design_of(study)
+    if judgements is None:
+        judgements = load_judgements(connection, study.id)
+    items = [item for item in load_items(connection, study.id) if not item.is_check]
+    waiting = load_unanswered(connection, study.id)
+    counted = Counter(judged.item.id for judged in judgements if judged.counted)
+    by_systems: Counter[frozenset[str | None]] = Counter()
+    for item in items:
+        by_systems[frozenset(c.system for c in item.candidates)] += counted[item.id]
+    by_annotator = defaultdict(list)
+    for judged in judgements:
+        by_annotator[judged.annotator].append(judged)
+    under_way = {assignment.annotator_id: assignment.batch for assignment in waiting}
+    wanted = len(items) * design.judgements
+    return StudyStatus(
+        name=study.name,
+        kind=study.kind,
+        state="closed" if study.closed_at else "complete" if counted.total() == wanted else "open",
+        simulated=study.simulated,
+        template_references=study.template,
+        items=len(items),
+        items_complete=sum(counted[item.id] == item.quota for item in items),
+        wanted=wanted,
+        counted=counted.total(),
+        leased=sum(not a.is_check and a.lease_until > now() for a in waiting),
+        surplus=sum(judged.surplus for judged in judgements),
+        excluded=sum(judged.excluded and not judged.item.is_check for judged in judgements),
+        median_seconds=_median_seconds([judged for judged in judgements if judged.counted]),
+        comparisons=[
+            ComparisonStatus(list(g), by_systems[frozenset(g)], design.items * design.judgements)
+            for g in design.comparisons
+        ],
+        annotators=[
+            _annotator_status(
+                study, design, who, by_annotator[who.pseudonym], under_way.get(who.id)
+            )
+            for who in list_annotators(connection, study.id)
+        ],
+        comments=[
+            Comment(j.annotator, j.item.sequence, j.comment) for j in judgements if j.comment
+        ],
+    )
+
+
+def _annotator_status(
+    study: Study, design: Design, who: Annotator, work: Sequence[Judgement], under_way: int | None
+) -> AnnotatorStatus:
+    batches = len({judged.batch for judged in work} - {under_way})
+    failed = sum(judged.passed is False for judged in work)
+    flags = flags_for(design, work)
+    if study.simulated or not (work or under_way):
+        payment = "none"
+    elif not batches:
+        payment = "unfinished"
+    else:
+        payment = "review" if flags or who.exclusion is not None else "pay"
+    code = completion_code(study, design.panel, who, failed >= design.failed_checks)
+    return AnnotatorStatus(
+        annotator=who.pseudonym,
+        source=who.source,
+        identity=who.identity if who.source in ("personal", "panel") else "",
+        details=who.details,
+        batches=batches,
+        judgements=sum(not judged.item.is_check for judged in work),
+        checks_passed=sum(judged.passed is True for judged in work),
+        checks_failed=failed,
+        median_seconds=_median_seconds(work),
+        minutes=sum(judged.seconds for judged in work) / 60,
+        flags=flags,
+        exclusion=who.exclusion,
+        code=code if batches and not study.simulated else None,
+        payment=payment,
+    )
+
+
+def flags_for(design: Design, work: Sequence[Judgement]) -> list[str]:
+    """Reasons to look at an annotator. A flag excludes nobody."""
+    flags = []
+    if sum(judged.passed is False for judged in work) >= design.failed_checks:
+        flags.append("failed checks")
+    speed = _median_seconds(work)
+    if len(work) >= _SCREENS_TO_JUDGE_SPEED and speed is not None and speed < design.min_seconds:
+        flags.append("too fast")
+    if len(work) >= _SCREENS_TO_JUDGE_HABIT:
+        sides = Counter(side for judged in work for side in judged.sides.values())
+        side, count = sides.most_common(1)[0]
+        if count >= _HABIT_SHARE * sides.total():
+            flags.append("always a tie" if side is None else "always one side")
+    return flags
+
+
+def _median_seconds(work: Sequence[Judgement]) -> float | None:
+    return median(judged.seconds for judged in work) if work else None

@@ -1,0 +1,157 @@
+"""An annotator's way through a study. Their place is always read from the database."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from sqlalchemy import Connection
+
+from storyjury.db.annotators import Annotator
+from storyjury.db.assignments import Assignment, load_assignments, load_demand, load_unanswered
+from storyjury.db.errors import UserError
+from storyjury.db.items import get_item
+from storyjury.db.schema.base import now
+from storyjury.db.studies import Study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.assignment import (
+    Visitor,
+    may_start,
+    next_batch,
+    start_batch,
+    submit,
+    unanswered,
+)
+from storyjury.studies.design import Design, design_of
+from storyjury.studies.links import completion_code, read_link, return_link
+from storyjury.studies.screens import Screen, item_screen, notice, welcome
+from storyjury.studies.selection import choose_checks, choose_items
+
+_REMARKS = {
+    "contradicted": "You had already answered that one in another tab. Your first answer stands.",
+    "withdrawn": "The researcher withdrew that item, so your answer to it was not stored.",
+}
+
+
+class _Start(BaseModel):
+    action: Literal["start"]
+    batch: int
+
+
+class _Answer(BaseModel):
+    action: Literal["answer"]
+    token: str
+    choices: dict[str, str]
+    seconds: float | None = None
+    comment: str = ""
+
+
+_MESSAGE: TypeAdapter[_Start | _Answer] = TypeAdapter(
+    Annotated[_Start | _Answer, Field(discriminator="action")]
+)
+
+
+def visit(
+    workspace: Workspace, query: Mapping[str, str], browser_id: str, message: object = None
+) -> Screen:
+    """Act on the browser's message, if it sent one, and say what it should show now."""
+    with workspace.read() as connection:
+        try:
+            study, visitor = read_link(connection, query, browser_id)
+        except UserError as error:
+            return notice("This study cannot be opened", str(error))
+    remark = None if message is None else _act(workspace, visitor, message)
+    with workspace.read() as connection:
+        return {**_screen(connection, study, visitor), "remark": remark}
+
+
+def _act(workspace: Workspace, visitor: Visitor, message: object) -> str | None:
+    try:
+        sent = _MESSAGE.validate_python(message)
+        if isinstance(sent, _Start):
+            start_batch(workspace, visitor, sent.batch)
+            return None
+        receipt = submit(workspace, visitor, sent.token, sent.choices, sent.seconds, sent.comment)
+    except ValidationError:
+        return "That could not be read. Please reload the page and try again."
+    except UserError as error:
+        return str(error)
+    return _REMARKS.get(receipt)
+
+
+def _screen(connection: Connection, study: Study, visitor: Visitor) -> Screen:
+    design, annotator = design_of(study), visitor.annotator(connection)
+    assigned = load_assignments(connection, annotator.id) if annotator else []
+    if waiting := unanswered(assigned):
+        current, in_batch = waiting[0], sum(a.batch == waiting[0].batch for a in assigned)
+        item = get_item(connection, current.item_id)
+        upcoming = waiting[1].sequence_id if len(waiting) > 1 else None
+        return {
+            **item_screen(connection, study, design, item, current.rotation, upcoming),
+            "token": current.token,
+            "number": in_batch - len(waiting) + 1,
+            "screens": in_batch,
+        } | labels(study)
+
+    offered = 0
+    if may_start(study, design, annotator, assigned):
+        offered = _screens_on_offer(connection, study, design, assigned)
+    if annotator and assigned:
+        return _finished(study, design, annotator, assigned, offered > 0) | labels(study)
+    if offered:
+        return welcome(design, offered, _declined(design, visitor)) | labels(study)
+    return _turned_away(connection, study, visitor)
+
+
+def labels(study: Study) -> Screen:
+    return {"template": study.template, "simulated": study.simulated}
+
+
+def _screens_on_offer(
+    connection: Connection, study: Study, design: Design, assigned: Sequence[Assignment]
+) -> int:
+    demand, rng = load_demand(connection, study.id, now()), Random(0)
+    seen = {assignment.sequence_id for assignment in assigned}
+    slots = choose_items(demand, seen, design.batch_size, rng)
+    seen |= {slot.sequence_id for slot in slots}
+    return len(slots) and len(slots) + len(choose_checks(demand, seen, design.checks, rng))
+
+
+def _finished(
+    study: Study, design: Design, annotator: Annotator, assigned: Sequence[Assignment], more: bool
+) -> Screen:
+    failed = sum(assignment.passed is False for assignment in assigned) >= design.failed_checks
+    code = completion_code(study, design.panel, annotator, failed)
+    on_panel = annotator.source == "panel"
+    return notice(
+        "Thank you",
+        "Your answers are saved. "
+        + (
+            "Give this code to the site that recruited you."
+            if on_panel
+            else "If the researcher asked for a completion code, send them this one."
+        ),
+        code=code,
+        return_link=return_link(design.panel, code) if on_panel else None,
+        batch=next_batch(assigned) if more else None,
+    )
+
+
+def _declined(design: Design, visitor: Visitor) -> Screen:
+    title, text = "You have not joined the study", "None of your answers or ids have been stored."
+    if visitor.source != "panel":
+        return notice(title, f"{text} You can close this page.")
+    if code := design.panel.no_consent_code:
+        return notice(title, text, code=code, return_link=return_link(design.panel, code))
+    return notice(title, f"{text} Please return the study on the site that recruited you.")
+
+
+def _turned_away(connection: Connection, study: Study, visitor: Visitor) -> Screen:
+    text = "Thank you for your interest."
+    if visitor.source == "panel":
+        text = "Please return the study on the site that recruited you. We are sorry."
+    if study.closed_at:
+        return notice("This study is closed", text)
+    if any(held.lease_until > now() for held in load_unanswered(connection, study.id)):
+        text = f"Others are judging the last stories, and a place may come free later. {text}"
+    return notice("There is nothing to judge right now", text)

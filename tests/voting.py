@@ -1,0 +1,70 @@
+"""Creates studies and answers them through the code that serves a browser."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+from storyjury.db.assignments import load_assignments
+from storyjury.db.items import as_shown, get_item
+from storyjury.db.votes import choice_letter
+from storyjury.studies.creation import create_study
+from storyjury.studies.design import parse_design
+from storyjury.studies.links import open_link, read_link
+from storyjury.studies.visit import visit
+
+
+def make_study(workspace, **settings):
+    """A pairwise study on `tests.corpus.add_dataset`'s defaults."""
+    usual = {"name": "trial", "kind": "pairwise", "dataset": "toy", "systems": ["alpha", "beta"]}
+    return create_study(workspace, parse_design(usual | {"items": 6} | settings))
+
+
+class Judge:
+    """A scripted annotator on the study's open link, or on another `link`."""
+
+    def __init__(self, workspace, study, name, link=None):
+        self.workspace, self.name = workspace, name
+        self.query = dict(parse_qsl(urlsplit(link or open_link(study, "")).query))
+        self.look()
+
+    def look(self, message=None):
+        self.screen = visit(self.workspace, self.query, self.name, message)
+        return self.screen
+
+    def start(self):
+        return self.look({"action": "start", "batch": self.screen.get("batch") or 1})
+
+    def answer(self, choice, **extras):
+        choices = {question["aspect"]: choice for question in self.screen["questions"]}
+        sent = {"action": "answer", "token": self.screen["token"], "choices": choices}
+        return self.look(sent | extras)
+
+    @property
+    def annotator(self):
+        with self.workspace.read() as connection:
+            return read_link(connection, self.query, self.name)[1].annotator(connection)
+
+    @property
+    def systems(self):
+        """Whose stories are on screen, which a real annotator cannot know. None is damaged."""
+        annotator = self.annotator
+        with self.workspace.read() as connection:
+            assigned = load_assignments(connection, annotator.id)
+            shown = next(a for a in assigned if a.token == self.screen["token"])
+            candidates = get_item(connection, shown.item_id).candidates
+        return [candidate.system for candidate in as_shown(candidates, shown.rotation)]
+
+    def prefer(self, system, **extras):
+        """Choose that system's story, or the sound one on a check, or else the first."""
+        systems = self.systems
+        wanted = "human" if None in systems else system
+        return self.answer(
+            choice_letter(systems.index(wanted) if wanted in systems else 0), **extras
+        )
+
+
+def judge_batch(workspace, study, name, prefer="alpha", link=None):
+    """One attentive annotator does one batch."""
+    judge = Judge(workspace, study, name, link)
+    judge.start()
+    while judge.screen["step"] == "item":
+        judge.prefer(prefer)
+    return judge
