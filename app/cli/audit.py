@@ -1,5 +1,104 @@
-"""The audit commands."""
+"""`storyjury audit`: how far each metric can be trusted on a data set's own references."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storyjury.app.cli.score import ProtocolOption, SplitOption, offer_corenlp
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.db.errors import UserError
+
+if TYPE_CHECKING:
+    from storyjury.engine.metrics.audit_record import Audit
+
 commands = typer.Typer()
+
+_EXAMPLES = """\b
+Examples:
+  storyjury audit vist
+  storyjury audit vist --with arel --metrics rouge_l,cider
+  storyjury audit --references references.json
+"""
+
+
+@commands.command(epilog=_EXAMPLES)
+def audit(
+    context: typer.Context,
+    data: Annotated[
+        str | None, typer.Argument(metavar="[DATASET]", help="A data set in the workspace.")
+    ] = None,
+    references: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A file of references instead.")
+    ] = None,
+    beside: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="SYSTEM", help="Add a row for a system. May be repeated."),
+    ] = None,
+    split: SplitOption = "test",
+    protocol: ProtocolOption = "vist",
+    metrics: Annotated[str, typer.Option(metavar="A,B", help="As for `score`.")] = "default",
+    seed: Annotated[int, typer.Option(metavar="N", help="For the damage and the search.")] = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find the metrics that rank damaged stories at or above people's.
+
+    People's stories are scored as they are, shuffled, with one sentence repeated, and against
+    the wrong album. So is a nonsense story, found by a search against each metric.
+    """
+    if bool(data) == bool(references) or (beside and references):
+        raise UserError("Name a data set, with any systems of it, or give --references FILE alone.")
+    from storyjury.engine.metrics.auditing import audit_references
+    from storyjury.engine.metrics.files import read_references
+    from storyjury.engine.metrics.names import parse_metrics
+    from storyjury.engine.metrics.results import Settings
+
+    settings = Settings(protocol, parse_metrics(metrics), seed=seed)
+    offer_corenlp(settings.metrics)
+    with progress("Auditing") as advance:
+        if references:
+            found = audit_references(read_references(references), settings, None, advance)
+        else:
+            from storyjury.db.datasets import get_dataset
+            from storyjury.db.systems import get_system
+            from storyjury.engine.metrics.stored import audit_dataset
+
+            workspace = open_workspace(context)
+            with workspace.read() as connection:
+                dataset = get_dataset(connection, data or "")
+                systems = [get_system(connection, name, data) for name in beside or []]
+            found = audit_dataset(workspace, dataset, split, settings, systems, advance)
+    for note in found.notes:
+        say(f"Warning: {note}")
+    if as_json:
+        print_json(found.as_record())
+    else:
+        _print(found)
+
+
+def _print(found: "Audit") -> None:
+    from storyjury.engine.metrics.names import metric_label
+    from storyjury.engine.metrics.tables import TEMPLATE_NOTE
+
+    rows = [
+        [row.label, f"{row.count:,}"]
+        + [
+            f"{row.scores[m]:.2f}" + " !" * (row.name in found.fooled[m])
+            if m in row.scores
+            else "-"
+            for m in found.metrics
+        ]
+        for row in found.rows
+    ]
+    print_table(["Stories", "Count", *map(metric_label, found.metrics)], rows)
+    print(f"\n! At or above the first row.\nSignature: {found.signature}")
+    print(f"{TEMPLATE_NOTE}\n" * found.template)
+    labels = {row.name: row.label.lower() for row in found.rows}
+    verdicts = [
+        [metric_label(metric), "; ".join(labels[name] for name in names) or "none of these"]
+        for metric, names in found.fooled.items()
+    ]
+    print_table(["Metric", "Fooled by"], verdicts)
+    print()
+    stories = [[metric_label(metric), text] for metric, text in found.nonsense.items()]
+    print_table(["Against", "Nonsense story"], stories)

@@ -1,5 +1,202 @@
-"""The score commands."""
+"""`storyjury score`: metric scores for stored systems, or for files."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.db.errors import UserError
+
+if TYPE_CHECKING:
+    from storyjury.engine.metrics.results import Report, Settings
+
 commands = typer.Typer()
+
+ProtocolOption = Annotated[
+    str,
+    typer.Option(
+        "--protocol",
+        metavar="vist|sequence|coco",
+        help="Which references count, and how text is tokenised.",
+    ),
+]
+KeysOption = Annotated[
+    str | None,
+    typer.Option(
+        "--keys",
+        metavar="album|sequence|story",
+        help="What the file's keys are. Worked out if not given.",
+    ),
+]
+DataOption = Annotated[
+    str | None,
+    typer.Option("--data", metavar="DATASET", help="Needed where data sets share a system's name."),
+]
+SplitOption = Annotated[str, typer.Option("--split", metavar="train|val|test", help="The split.")]
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    csv = "csv"
+    latex = "latex"
+
+
+_EXAMPLES = """\b
+Metrics:
+  bleu1 to bleu4, meteor, rouge_l, cider    the default
+  spice                                     needs Stanford CoreNLP
+  length, repetition, distinct1 to 4        need no references
+  grounding, reward:RUN                     look at the photos (stored systems only)
+  default, bleu, distinct                   groups of the above
+
+\b
+Examples:
+  storyjury score --predictions mine.json --references references.json
+  storyjury score arel xe-ss tapm --metrics default,repetition --format latex
+  storyjury score xe-ss arel --paired
+  storyjury score human arel --hold-out
+"""
+
+
+@commands.command(epilog=_EXAMPLES)
+def score(
+    context: typer.Context,
+    systems: Annotated[
+        list[str] | None, typer.Argument(metavar="[SYSTEM]...", help="Systems in the workspace.")
+    ] = None,
+    predictions: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Stories to score. Repeat it to rank several files."),
+    ] = None,
+    references: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="People's stories, for --predictions.")
+    ] = None,
+    data: DataOption = None,
+    split: SplitOption = "test",
+    protocol: ProtocolOption = "vist",
+    metrics: Annotated[str, typer.Option(metavar="A,B", help="See below.")] = "default",
+    keys: KeysOption = None,
+    paired: Annotated[
+        bool, typer.Option("--paired", help="Test each system against the first. Implies --common.")
+    ] = False,
+    common: Annotated[
+        bool, typer.Option("--common", help="Score only what every system covers.")
+    ] = False,
+    hold_out: Annotated[
+        bool,
+        typer.Option(
+            "--hold-out", help="Drop each album's first reference, to compare with `human`."
+        ),
+    ] = False,
+    keep_whitespace: Annotated[
+        bool,
+        typer.Option(
+            "--keep-whitespace", help="Count spare spaces in ROUGE-L, as AREL's authors did."
+        ),
+    ] = False,
+    resamples: Annotated[
+        int, typer.Option(metavar="N", help="For intervals and tests; 0 for none.")
+    ] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", help="For resampling.")] = 0,
+    sort: Annotated[
+        str | None, typer.Option(metavar="METRIC", help="Rank by this, in place of METEOR.")
+    ] = None,
+    per_story: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write each story's scores here.")
+    ] = None,
+    form: Annotated[Format, typer.Option("--format", help="How to print the table.")] = Format.text,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score stories with BLEU, METEOR, ROUGE-L, CIDEr and more."""
+    if bool(systems) == bool(predictions or references) or bool(predictions) != bool(references):
+        raise UserError(
+            "Name systems (`storyjury score arel xe-ss`), or give both --predictions FILE and "
+            "--references FILE."
+        )
+    from storyjury.db.files.atomic import write_text
+    from storyjury.engine.metrics import files, tables
+    from storyjury.engine.metrics.names import parse_metrics
+    from storyjury.engine.metrics.results import Settings
+
+    asked = parse_metrics(metrics)
+    if sort and (sort := parse_metrics(sort)[-1]) not in asked:
+        raise UserError(f"To rank by {sort}, add it to --metrics.")
+    inputs = [*(predictions or []), *filter(None, [references])]
+    if per_story and per_story.resolve() in {path.resolve() for path in inputs}:
+        raise UserError(f"--per-story would overwrite {per_story}. Name another file.")
+    settings = Settings(protocol, asked, keep_whitespace, hold_out, common, paired, resamples, seed)
+    offer_corenlp(asked)
+    if predictions and references:
+        named = files.name_files(predictions)
+        with progress("Scoring") as advance:
+            report = files.score_sources(named, references, settings, keys, advance)
+    else:
+        report = _score_stored(context, systems or [], data, split, settings)
+    for note in report.notes:
+        say(f"Warning: {note}")
+    _explain(report, sort)
+    if per_story:
+        write_text(per_story, tables.per_story_csv(report))
+    _print(report, Format.json if as_json else form, sort)
+
+
+def _score_stored(
+    context: typer.Context, names: list[str], data: str | None, split: str, settings: "Settings"
+) -> "Report":
+    from storyjury.db.systems import HUMAN, get_system
+    from storyjury.engine.metrics.stored import score_systems
+
+    workspace = open_workspace(context)
+    with workspace.read() as connection:
+        # Every data set has a `human`, so the other names say which is meant.
+        first = next((name for name in names if name != HUMAN), HUMAN)
+        data = get_system(connection, first, data).dataset
+        systems = [get_system(connection, name, data) for name in dict.fromkeys(names)]
+    with progress("Scoring") as advance:
+        return score_systems(workspace, systems, split, settings, advance)
+
+
+def offer_corenlp(metrics: tuple[str, ...]) -> None:
+    from storyjury.engine.metrics import spice
+
+    if "spice" not in metrics or not sys.stdin.isatty() or not spice.missing_corenlp():
+        return
+    question = "SPICE needs Stanford CoreNLP 3.6.0 (GPL, about 400 MB). Download it from Stanford?"
+    if typer.confirm(question, default=False, err=True):
+        try:
+            spice.download_corenlp()
+        except UserError as error:
+            say(f"Warning: {error}")
+
+
+def _explain(report: "Report", sort: str | None) -> None:
+    from storyjury.engine.metrics.tables import rankings
+
+    ranked = rankings(report, sort)
+    if len(ranked) > 1:
+        held = any("held-out" in ranking.signature for ranking in ranked)
+        cure = " --hold-out scores every system against the references of `human`." * held
+        say(f"Warning: These scores have different signatures, and cannot be compared.{cure}")
+    if any(ranking.flagged for ranking in ranked):
+        say(f"Warning: The systems cover different {report.unit}s. --common scores those shared.")
+
+
+def _print(report: "Report", form: Format, sort: str | None) -> None:
+    from storyjury.engine.metrics import tables
+
+    if form == Format.json:
+        print_json(tables.as_json(report, sort))
+    elif form == Format.csv:
+        print(tables.as_csv(report, sort).replace("\r\n", "\n"), end="")
+    elif form == Format.latex:
+        print(tables.as_latex(report, sort), end="")
+    else:
+        for number, sheet in enumerate(tables.as_sheets(report, sort)):
+            if number:
+                print()
+            print_table(sheet.header, sheet.rows)
+            print("", *sheet.notes, sep="\n")

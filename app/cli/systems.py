@@ -1,5 +1,163 @@
-"""The systems commands."""
+"""`storyjury systems`: bring in other groups' stories, list systems, and export their stories."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from storyjury.app.cli.score import DataOption, KeysOption, SplitOption
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from storyjury.db.scores import Coverage
+    from storyjury.db.systems import System
+
+_EXAMPLES = """\b
+Examples:
+  storyjury systems import tapm challenge.json --data vist
+  storyjury systems list
+  storyjury systems export my-run --out challenge.json
+"""
 commands = typer.Typer()
+group = typer.Typer(no_args_is_help=True, epilog=_EXAMPLES)
+commands.add_typer(group, name="systems", help="Import, list and export systems' stories.")
+
+
+@group.command("import", epilog=_EXAMPLES)
+def import_(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the system.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Its stories.")],
+    data: Annotated[str, typer.Option(metavar="DATASET", help="The data set they tell.")],
+    keys: KeysOption = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace stories stored under this name.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store a file of stories as a system.
+
+    Reads {key: story} JSON, key<TAB>story lines, the VIST challenge's JSON, COCO results, and
+    tables with id and text columns.
+    """
+    from storyjury.db.datasets import get_dataset
+    from storyjury.db.files.text import read_bytes
+    from storyjury.engine.systems.importing import import_system
+
+    content, workspace = read_bytes(file), open_workspace(context)
+    with workspace.read() as connection:
+        dataset = get_dataset(connection, data)
+    done = import_system(
+        workspace, dataset, name, content, str(file), keys=keys, overwrite=overwrite
+    )
+    for note in done.notes:
+        say(f"Warning: {note}")
+    if as_json:
+        counts = {"keys": done.keys, "stories": done.stories, "with_sentences": done.with_sentences}
+        print_json(_described(done.system, done.coverage) | counts | {"warnings": done.notes})
+        return
+    _print_coverage([(done.system, done.coverage)], {dataset.name} if dataset.template else set())
+    say(
+        f"Read {done.stories:,} stories keyed by {done.keys}; {done.with_sentences:,} have one "
+        f"sentence per photo. Next: storyjury score {name} --data {data}"
+    )
+
+
+@group.command("list", epilog=_EXAMPLES)
+def list_(
+    context: typer.Context,
+    data: Annotated[
+        str | None, typer.Option(metavar="DATASET", help="Only this data set's systems.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show each system, and how much of each split it covers."""
+    from storyjury.db.datasets import get_dataset, list_datasets
+    from storyjury.db.scores import load_coverage
+    from storyjury.db.systems import list_systems
+
+    found = []
+    with open_workspace(context).read() as connection:
+        datasets = [get_dataset(connection, data)] if data else list_datasets(connection)
+        for dataset in datasets:
+            coverage = load_coverage(connection, dataset.id)
+            for system in list_systems(connection, dataset.id):
+                found.append((system, [part for part in coverage if part.system_id == system.id]))
+    templates = {dataset.name for dataset in datasets if dataset.template}
+    if as_json:
+        described = [
+            _described(s, parts) | {"template": s.dataset in templates} for s, parts in found
+        ]
+        print_json({"systems": described})
+    elif found:
+        _print_coverage(found, templates)
+    else:
+        say("There are no systems yet. Begin with `storyjury data import`.")
+
+
+@group.command(epilog=_EXAMPLES)
+def export(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="SYSTEM", help="Whose stories to export.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.json", help="In place of standard output.")
+    ] = None,
+    data: DataOption = None,
+    split: SplitOption = "test",
+    team: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The challenge file's team name.")
+    ] = None,
+    by_album: Annotated[
+        bool, typer.Option("--by-album", help="Write {album: [story]} instead.")
+    ] = False,
+) -> None:
+    """Write a system's stories as the VIST challenge's JSON."""
+    from storyjury.db.datasets import get_dataset
+    from storyjury.db.files.atomic import write_json
+    from storyjury.db.systems import get_system
+    from storyjury.engine.metrics.tables import TEMPLATE_NOTE
+    from storyjury.engine.systems.exporting import challenge_entry, stories_by_album
+
+    workspace = open_workspace(context)
+    with workspace.read() as connection:
+        system = get_system(connection, name, data)
+        if get_dataset(connection, system.dataset).template:
+            say(TEMPLATE_NOTE)
+    content = (
+        stories_by_album(workspace, system, split)
+        if by_album
+        else challenge_entry(workspace, system, split, team)
+    )
+    if out:
+        write_json(out, content)
+        say(f"Wrote {out}.")
+    else:
+        print_json(content)
+
+
+def _described(system: "System", coverage: list["Coverage"]) -> dict[str, Any]:
+    splits = {
+        part.split: {k: v for k, v in asdict(part).items() if k not in ("system_id", "split")}
+        for part in coverage
+    }
+    return {"name": system.name, "dataset": system.dataset, "kind": system.kind, "splits": splits}
+
+
+def _print_coverage(found: list[tuple["System", list["Coverage"]]], templates: set[str]) -> None:
+    from storyjury.engine.metrics.tables import share_text
+
+    rows = [
+        [
+            system.name,
+            system.dataset + " (template stories)" * (system.dataset in templates),
+            system.kind,
+            part.split,
+            f"{part.stories:,}",
+            share_text(part.albums, part.all_albums),
+            share_text(part.sequences, part.all_sequences) if part.sequences else "not known",
+        ]
+        for system, coverage in found
+        for part in coverage
+    ]
+    print_table(["System", "Data set", "Kind", "Split", "Stories", "Albums", "Sequences"], rows)

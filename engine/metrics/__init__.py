@@ -1,1 +1,1 @@
-"""Story metrics."""
+"""Scores stories. `api` is the supported interface."""

@@ -24,7 +24,7 @@ class Entrant:
 
 
 def rank_entrants(entrants: Sequence[Entrant], settings: Settings) -> Report:
-    if settings.paired and len(entrants) < 2:
+    if len(entrants) < 1 + settings.paired:
         raise UserError("A paired test needs two systems: the baseline first, then the other.")
     unit, only, shared = entrants[0].scorer.protocol.unit, None, []
     if settings.common or settings.paired:

@@ -77,13 +77,15 @@ class Scorer:
         stories: Sequence[Telling],
         only: Collection[str] | None = None,
         measured: Mapping[str, Floats] | None = None,
+        metrics: Sequence[str] | None = None,
     ) -> Result:
         """`measured` holds, for each of `stories`, the metrics that a model has given it."""
         covered = self.predictions(system, stories)
         picks = {item: at for item, at in covered.items() if only is None or item in only}
         if not picks:
             raise UserError(f"No story of {system} has a reference to be scored against.")
-        items, places, metrics = tuple(picks), list(picks.values()), self.settings.metrics
+        items, places = tuple(picks), list(picks.values())
+        metrics = metrics or self.settings.metrics
         spaced = self._tokens(stories)
         spaced = [spaced[at] for at in places]
         tokens = self._unspaced(spaced)

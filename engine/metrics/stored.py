@@ -10,11 +10,14 @@ from storyjury.db.scores import (
     SystemScore,
     lock_system,
     scored_metrics,
+    store_audit,
     store_story_scores,
     store_system_scores,
 )
 from storyjury.db.systems import HUMAN, Story, System, load_stories
 from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.audit_record import Audit
+from storyjury.engine.metrics.auditing import audit_references
 from storyjury.engine.metrics.names import REWARD, needs_model, parse_metrics
 from storyjury.engine.metrics.ngrams import Floats
 from storyjury.engine.metrics.ranking import Entrant, rank_entrants
@@ -138,3 +141,24 @@ def _store(
             by_id = {story.id: score for story, score in pairs if score == score}
             store_story_scores(connection, system.id, split, metric, signature, by_id)
         store_system_scores(connection, system.id, split, corpus)
+
+
+def audit_dataset(
+    workspace: Workspace,
+    dataset: Dataset,
+    split: str,
+    settings: Settings,
+    systems: Sequence[System] = (),
+    progress: Progress | None = None,
+) -> Audit:
+    """Audit the metrics on a data set's references, and keep the result as its latest."""
+    with workspace.read() as connection:
+        known = StoredSplit(connection, dataset, split)
+        beside = {s.name: known.tellings(stories_in_split(connection, s, split)) for s in systems}
+    found = audit_references(
+        known.references, settings, beside, progress, template=dataset.template
+    )
+    found = replace(found, split=split)
+    with workspace.write() as connection:
+        store_audit(connection, dataset.id, found.as_record())
+    return found

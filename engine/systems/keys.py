@@ -78,6 +78,8 @@ def _readings(
     stories = {told.key: told for told in references if told.key and told.sequence}
     sequences = {told.sequence: told for told in references if told.sequence}
     by_photos = {_joined(told.photos): told for told in sequences.values() if told.photos}
+    if not sequences and predictions[0].photos is not None:
+        by_photos = {_joined([key]): told for key, told in albums.items()}
     in_album = {(told.album, told.photos): told for told in sequences.values()}
 
     def sequence(told: Prediction) -> Telling | None:
@@ -86,7 +88,7 @@ def _readings(
         return sequences.get(told.key) or by_photos.get(_joined([told.key]))
 
     return {
-        "sequence": [sequence(told) if sequences else None for told in predictions],
+        "sequence": [sequence(told) if by_photos else None for told in predictions],
         "story": [stories.get(told.key) if told.photos is None else None for told in predictions],
         "album": [albums.get(told.key) for told in predictions],
     }

@@ -1,0 +1,80 @@
+"""Scoring for notebooks: paths or mappings in, and the command line's JSON out."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from storyjury.db.errors import UserError
+from storyjury.engine.metrics.auditing import audit_references
+from storyjury.engine.metrics.files import Source, read_references, score_sources
+from storyjury.engine.metrics.names import parse_metrics
+from storyjury.engine.metrics.results import RESAMPLES, Report, Settings
+from storyjury.engine.metrics.tables import as_json
+
+__all__ = ["audit", "compare", "score"]
+
+
+def score(
+    predictions: Source,
+    references: Source,
+    *,
+    protocol: str = "vist",
+    metrics: str | Iterable[str] | None = None,
+    keep_whitespace: bool = False,
+    keys: str | None = None,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Score one system: `signature`, `count`, `scores`, `intervals`, `per_story` and more."""
+    name = "predictions" if isinstance(predictions, Mapping) else Path(predictions).stem
+    settings = Settings(
+        protocol, parse_metrics(metrics), keep_whitespace, resamples=resamples, seed=seed
+    )
+    report = score_sources({name: predictions}, references, settings, keys)
+    if len(report.results) > 1:
+        raise UserError(f"{predictions} holds several systems. Score it with `compare`.")
+    (result,) = report.results
+    per_story = {
+        metric: dict(zip(result.keys, values.tolist(), strict=True))
+        for metric, values in result.per_story.items()
+    }
+    return _warned(report) | {"per_story": per_story}
+
+
+def compare(
+    systems: Mapping[str, Source],
+    references: Source,
+    *,
+    protocol: str = "vist",
+    metrics: str | Iterable[str] | None = None,
+    keys: str | None = None,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Rank systems on the items that they all cover, and test each against the first."""
+    settings = Settings(
+        protocol, parse_metrics(metrics), paired=True, resamples=resamples, seed=seed
+    )
+    return _warned(score_sources(systems, references, settings, keys))
+
+
+def audit(
+    references: Source,
+    *,
+    protocol: str = "vist",
+    metrics: str | Iterable[str] | None = None,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Score people's stories and damaged ones: `rows`, `nonsense`, `fooled` and more."""
+    settings = Settings(protocol, parse_metrics(metrics), seed=seed)
+    found = audit_references(read_references(references), settings)
+    for note in found.notes:
+        warnings.warn(note, stacklevel=2)
+    return found.as_record()
+
+
+def _warned(report: Report) -> dict[str, Any]:
+    for note in report.notes:
+        warnings.warn(note, stacklevel=3)
+    return as_json(report)
