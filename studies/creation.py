@@ -1,5 +1,7 @@
 """Creates, revises, opens, closes and deletes studies."""
 
+import math
+
 from storyjury.db.assignments import has_votes
 from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError
@@ -56,6 +58,17 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
             replace_items(connection, study.id, plan_items(workspace, connection, dataset, design))
         update_study(connection, study.id, kind=design.kind, dataset_id=dataset.id, design=stored)
         return get_study(connection, study.name)
+
+
+def size_in_words(design: Design) -> str:
+    items = design.items * len(design.comparisons)
+    wanted = items * design.judgements
+    batches = math.ceil(wanted / min(design.batch_size, design.items))
+    people = design.judgements * len(design.comparisons)  # Nobody sees a sequence twice.
+    return (
+        f"{items:,} items x {design.judgements} = {wanted:,} judgements, in about {batches:,} "
+        f"batches, by {people:,} or more annotators."
+    )
 
 
 def design_warnings(workspace: Workspace, study: Study) -> list[str]:

@@ -1,6 +1,7 @@
 """A study's settings, as a TOML file or the form gives them. The defaults are AREL's."""
 
 import difflib
+import json
 import re
 import tomllib
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from storyjury.db.studies import IMPORTED, Study
 from storyjury.studies.kinds import KINDS
 
 FORMAT = 1
+_TEXT_SETTINGS = ("name", "kind", "dataset", "split", "compare", "instructions", "consent")
 CONSENT = (
     "This is a research study about stories told from photos. You will read short stories and "
     "compare them.\n\n"
@@ -121,6 +123,22 @@ def read_design(path: Path) -> Design:
         raise UserError(f"{path}: {error}") from None
 
 
+def design_toml(design: Design) -> str:
+    """The file that would make this design."""
+
+    def lines(values: Mapping[str, Any]) -> str:
+        # TOML's strings, numbers, flags and lists are written as JSON's are.
+        written = {key: json.dumps(value, ensure_ascii=False) for key, value in values.items()}
+        return "".join(
+            f"{key if key.isascii() and key.isidentifier() else json.dumps(key)} = {value}\n"
+            for key, value in written.items()
+        )
+
+    values = design.model_dump(exclude_none=True)
+    tables = {name: values.pop(name) for name in ("aspects", "panel")}
+    return lines(values) + "".join(f"\n[{name}]\n{lines(table)}" for name, table in tables.items())
+
+
 def design_of(study: Study) -> Design:
     if study.kind == IMPORTED:
         raise UserError(
@@ -179,7 +197,7 @@ def _with_questions(aspects: object, known: Mapping[str, str]) -> object:
     """A list picks from the kind's own aspects. A table gives each aspect its question."""
     if isinstance(aspects, Mapping):
         for name, question in aspects.items():
-            if name in Design.model_fields or not isinstance(question, str):
+            if name in _TEXT_SETTINGS or not isinstance(question, str):
                 raise UserError(
                     f"`{name}` stands under [aspects], where each line is an aspect and its "
                     "question in quotes. Settings go above that line."

@@ -1,5 +1,286 @@
-"""The study commands."""
+"""The commands that run a study with people."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from storyjury.app.cli.serve import UrlOption
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say
+from storyjury.db.errors import UserError
+
+if TYPE_CHECKING:
+    from storyjury.db.studies import Study
+    from storyjury.db.workspace import Workspace
+
+_EXAMPLES = """\b
+A study file has at least:
+  name = "arel-vs-xe"
+  kind = "pairwise"            # or "turing", "closeness"
+  dataset = "vist"
+  systems = ["arel", "xe-ss"]
+  items = 150
+
+\b
+Examples:
+  storyjury study create study.toml
+  storyjury study links arel-vs-xe --personal ana --personal ben
+  storyjury study status arel-vs-xe
+  storyjury study exclude arel-vs-xe p3f9c2e107b --reason "failed checks"
+  storyjury study export arel-vs-xe --out votes.csv
+"""
 commands = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Ask people to judge stories.", epilog=_EXAMPLES)
+commands.add_typer(group, name="study")
+
+Name = Annotated[str, typer.Argument(metavar="STUDY")]
+_WHO = "A pseudonym, panel id, link label or personal completion code."
+People = Annotated[list[str], typer.Argument(metavar="ANNOTATOR...", help=_WHO)]
+
+
+def _open(context: typer.Context, name: str) -> tuple["Workspace", "Study"]:
+    from storyjury.db.studies import get_study
+
+    workspace = open_workspace(context)
+    with workspace.read() as connection:
+        return workspace, get_study(connection, name)
+
+
+@group.command(epilog=_EXAMPLES)
+def create(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml")],
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Revise the study of that name, keeping its links.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Create an open study from a TOML file."""
+    from storyjury.studies.creation import create_study, design_warnings, size_in_words
+    from storyjury.studies.design import read_design
+
+    design, workspace = read_design(file), open_workspace(context)
+    created = create_study(workspace, design, overwrite=overwrite)
+    if as_json:
+        print_json(created.design)
+    else:
+        print(f"{created.name}: {size_in_words(design)}")
+        for systems in design.comparisons:
+            print(f"  {' vs '.join(systems)}")
+    for warning in design_warnings(workspace, created):
+        say(f"Warning: {warning}")
+    say(f"Next: storyjury study {'simulate' if design.simulated else 'links'} {created.name}")
+
+
+@group.command("list")
+def list_command(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """List the studies and their progress."""
+    from storyjury.db.studies import IMPORTED, list_studies
+    from storyjury.studies.status import study_status
+
+    columns = ("name", "kind", "dataset", "state", "counted", "wanted", "simulated")
+    rows: list[tuple[object, ...]] = []
+    with open_workspace(context).read() as connection:
+        for study in list_studies(connection):
+            found = None if study.kind == IMPORTED else study_status(connection, study)
+            progress = (found.state, found.counted, found.wanted) if found else (None,) * 3
+            rows.append((study.name, study.kind, study.dataset, *progress, study.simulated))
+    if as_json:
+        print_json([dict(zip(columns, row, strict=True)) for row in rows])
+    elif rows:
+        words = [(*row[:-1], "simulated" if row[-1] else "people") for row in rows]
+        cells = [["-" if cell is None else cell for cell in row] for row in words]
+        print_table([*columns[:-1], "voters"], cells)
+    else:
+        say("There are no studies yet. `storyjury study create --help` shows how to make one.")
+
+
+@group.command()
+def links(
+    context: typer.Context,
+    name: Name,
+    personal: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL", help="Add a link for this person.")
+    ] = None,
+    count: Annotated[
+        int, typer.Option(min=0, max=10_000, help="Have this many numbered personal links.")
+    ] = 0,
+    url: UrlOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print the open link, the link for Prolific or another panel, and personal links."""
+    from storyjury.app.server.addresses import check_url, is_local, served_url
+    from storyjury.studies.design import design_of
+    from storyjury.studies.links import open_link, panel_code, panel_link, personal_links
+
+    workspace, study = _open(context, name)
+    url = check_url(url) if url else served_url(workspace)
+    own = personal_links(workspace, study, url, [*(personal or []), *map(str, range(1, count + 1))])
+    shared = {
+        "open": open_link(study, url),
+        "panel": panel_link(study, url),
+        "panel_code": panel_code(study, design_of(study).panel),
+    }
+    if as_json:
+        print_json({**shared, "personal": own})
+    else:
+        titles = ("anyone", "Prolific or panel", "panel's completion code")
+        print_table(["for", "link"], [*zip(titles, shared.values(), strict=True), *own.items()])
+    if is_local(url):
+        say("These links work on this computer only. For others, give the public address as --url.")
+    if study.closed_at:
+        say(f"The study is closed. `storyjury study open {name}` opens it.")
+
+
+@group.command("open")
+def open_command(context: typer.Context, name: Name) -> None:
+    """Open a closed study again."""
+    from storyjury.studies.creation import set_open
+
+    set_open(*_open(context, name), True)
+    print(f"{name} is open.")
+
+
+@group.command()
+def close(context: typer.Context, name: Name) -> None:
+    """Give out no more batches. Those under way can finish while their lease lasts."""
+    from storyjury.studies.creation import set_open
+
+    set_open(*_open(context, name), False)
+    print(f"{name} is closed.")
+
+
+@group.command()
+def status(
+    context: typer.Context,
+    name: Name,
+    pay: Annotated[
+        bool, typer.Option("--pay", help="Only list those who finished with no flag, one a line.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show progress, time per item, flags and whom to pay."""
+    from storyjury.studies.status import study_status
+    from storyjury.studies.summary import annotator_table, labels, progress_in_words
+
+    workspace, study = _open(context, name)
+    with workspace.read() as connection:
+        found = study_status(connection, study)
+    if pay:
+        payable = [p.identity or p.code for p in found.annotators if p.payment == "pay"]
+        if as_json:
+            print_json(payable)
+        else:
+            sys.stdout.writelines(f"{who}\n" for who in payable)
+        if doubtful := sum(person.payment == "review" for person in found.annotators):
+            say(f"{doubtful} more finished but are flagged or excluded. Review them by hand.")
+    elif as_json:
+        print_json(asdict(found))
+    else:
+        print(f"{name} ({found.kind}) is {found.state}.", *labels(found), sep="\n")
+        print(progress_in_words(found), end="\n\n")
+        pairs = [(" vs ".join(c.systems), c.counted, c.wanted) for c in found.comparisons]
+        print_table(["comparison", "counted", "wanted"], pairs)
+        if found.annotators:
+            print()
+            print_table(*annotator_table(found))
+
+
+@group.command()
+def export(
+    context: typer.Context,
+    name: Name,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .csv or .jsonl file. Default: print.")
+    ] = None,
+    form: Annotated[
+        Literal["csv", "jsonl"] | None, typer.Option("--format", help="Default: by the file name.")
+    ] = None,
+    table: Annotated[
+        Literal["votes", "counted", "checks", "payments"],
+        typer.Option(
+            help="All votes, those that count, checks, or annotators with their real ids."
+        ),
+    ] = "votes",
+) -> None:
+    """Write the votes, one a row, under pseudonyms."""
+    from storyjury.db.files.atomic import write_text
+    from storyjury.studies.export import export_table, payment_table
+
+    ending = out.suffix.lower() if out else ".csv"
+    if form is None and ending not in (".csv", ".jsonl"):
+        raise UserError(f"{out} should end in .csv or .jsonl. For another name, add --format.")
+    workspace, study = _open(context, name)
+    with workspace.read() as connection:
+        if table == "payments":
+            found = payment_table(connection, study)
+        else:
+            only = {"checks": table == "checks", "counted_only": table == "counted"}
+            found = export_table(connection, study, **only)
+    text = found.text(form or ("jsonl" if ending == ".jsonl" else "csv"))
+    if out:
+        write_text(out, text)
+        say(f"Wrote {len(found.rows):,} {'simulated ' * study.simulated}rows to {out}.")
+    else:
+        sys.stdout.write(text)
+    if table == "payments":
+        say("This table joins pseudonyms to real ids. Do not publish it.")
+
+
+@group.command()
+def exclude(
+    context: typer.Context,
+    name: Name,
+    people: People,
+    reason: Annotated[str, typer.Option(help="Goes into the report.")] = "excluded on review",
+) -> None:
+    """Stop counting annotators' votes and reopen their slots. `include` undoes it."""
+    from storyjury.studies import moderation
+
+    moderation.exclude(*_open(context, name), people, reason)
+    print(f"Excluded {', '.join(people)}. Their slots are free again.")
+
+
+@group.command()
+def include(context: typer.Context, name: Name, people: People) -> None:
+    """Count excluded annotators' votes again."""
+    from storyjury.studies import moderation
+
+    moderation.include(*_open(context, name), people)
+    print(f"Included {', '.join(people)}. Votes gathered in their place are now surplus.")
+
+
+@group.command()
+def erase(
+    context: typer.Context,
+    name: Name,
+    person: Annotated[str, typer.Argument(metavar="ANNOTATOR", help=_WHO)],
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm. It cannot be undone.")] = False,
+) -> None:
+    """Delete one annotator's id, votes and comments for good, at their request."""
+    from storyjury.studies import moderation
+
+    if not yes:
+        raise UserError("Erasing cannot be undone. Add --yes to go ahead.")
+    moderation.erase(*_open(context, name), person)
+    print(f"Erased {person}. Earlier backups and exports still hold their data.")
+
+
+@group.command()
+def delete(context: typer.Context, name: Name) -> None:
+    """Delete a study in which no person has voted."""
+    from storyjury.studies.creation import discard_study
+
+    discard_study(*_open(context, name))
+    print(f"Deleted {name}.")
+
+
+@group.command()
+def simulate(context: typer.Context, name: Name, seed: int = 0) -> None:
+    """Fill a study that has `simulated = true` with a program's votes."""
+    from storyjury.studies.simulation import simulate_panel
+
+    added = simulate_panel(*_open(context, name), seed)
+    print(f"Added {added:,} simulated judgements to {name}, checks included.")

@@ -1,9 +1,59 @@
-"""The annotator's page."""
+"""The annotator's page, and a researcher's preview of it."""
+
+import logging
+import re
+import secrets
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
+from storyjury.app.server.access import VISITOR_COOKIE
+from storyjury.app.views.annotator import latest_message, show_screen
+from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
+from storyjury.studies.preview import preview_screen
+from storyjury.studies.screens import Screen, notice
+from storyjury.studies.visit import visit
+
+_BROWSER_ID = re.compile(r"[0-9a-f]{32}")
 
 
 def render(workspace: Workspace) -> None:
-    st.text("No study is open.")
+    state, message = st.session_state, latest_message()
+    is_new = message is not None and message.get("id") != state.get("acknowledged")
+    try:
+        if "preview" in st.query_params and state.get("signed_in"):
+            screen = _preview(workspace, is_new)
+        else:
+            query = st.query_params.to_dict()
+            screen = visit(workspace, query, _browser_id(query), message if is_new else None)
+    except Exception:
+        # The database may be away for a moment. Unacknowledged, the browser will try again.
+        logging.getLogger(__name__).exception("An annotator's step failed")
+        show_screen(None, None)
+        return
+    state["acknowledged"] = message and message.get("id")
+    show_screen(screen, state["acknowledged"])
+    # A new session, as after a restart, learns of the browser's message only by mounting.
+    if latest_message() != message:
+        st.rerun()
+
+
+def _browser_id(query: Mapping[str, Any]) -> str:
+    """From a cookie, so that tabs agree. Where cookies are blocked, the address carries it."""
+    for found in (query.get("visitor"), st.context.cookies.get(VISITOR_COOKIE)):
+        if isinstance(found, str) and _BROWSER_ID.fullmatch(found):
+            return found
+    made = st.query_params["visitor"] = secrets.token_hex(16)
+    return made
+
+
+def _preview(workspace: Workspace, advance: bool) -> Screen:
+    state = st.session_state
+    state["preview_screen"] = state.get("preview_screen", 0) + advance
+    seed = state.setdefault("preview_seed", secrets.randbits(32))
+    try:
+        return preview_screen(workspace, st.query_params["preview"], state["preview_screen"], seed)
+    except UserError as error:
+        return notice("This study cannot be previewed", str(error))

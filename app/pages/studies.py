@@ -1,9 +1,135 @@
-"""The studies."""
+"""Running a study: progress, links, annotators, payment and export."""
 
+from collections.abc import Callable
+from urllib.parse import quote, urlsplit
+
+import pandas as pd
 import streamlit as st
 
+from storyjury.app.server.addresses import is_local, served_url
+from storyjury.app.views.annotators import annotators_panel
+from storyjury.app.views.notices import show_note, show_warning
+from storyjury.db.studies import IMPORTED, Study, list_studies
 from storyjury.db.workspace import Workspace
+from storyjury.studies.creation import design_warnings, set_open, size_in_words
+from storyjury.studies.design import design_of, design_toml
+from storyjury.studies.export import Format, export_table
+from storyjury.studies.links import open_link, panel_code, panel_link, personal_links
+from storyjury.studies.simulation import simulate_panel
+from storyjury.studies.status import StudyStatus, study_status
+from storyjury.studies.summary import labels, progress_in_words
 
 
 def render(workspace: Workspace) -> None:
-    st.text("No study is open.")
+    st.title("Studies")
+    with workspace.read() as connection:
+        known = {s.name: s for s in reversed(list_studies(connection)) if s.kind != IMPORTED}
+    if not known:
+        st.info(
+            "No study yet. Make one on the **New study** page, or with "
+            "`storyjury study create study.toml`."
+        )
+        return
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    study = known[bar.selectbox("Study", list(known), key="study", bind="query-params")]
+    bar.link_button("Preview", f"/annotate?preview={quote(study.name)}", icon=":material/preview:")
+    closed = study.closed_at is not None
+    if bar.button("Open study" if closed else "Close study", key=f"closed {closed} {study.id}"):
+        set_open(workspace, study, closed)
+        st.rerun()
+    bar.button("Refresh", icon=":material/refresh:")
+
+    with workspace.read() as connection:
+        status = study_status(connection, study)
+    for label in labels(status):
+        show_warning(label)
+    _progress(status)
+    links, people, export, design = st.tabs(["Links", "Annotators and pay", "Export", "Design"])
+    with links:
+        if study.simulated:
+            _simulation(workspace, study, status)
+        else:
+            _links(workspace, study)
+    with people:
+        annotators_panel(workspace, study, status)
+    with export:
+        _export(workspace, study)
+    with design:
+        st.text(size_in_words(design_of(study)))
+        for warning in design_warnings(workspace, study):
+            show_note(warning)
+        st.caption(
+            "Every setting, as a file for `storyjury study create`. It freezes at the first vote."
+        )
+        st.code(design_toml(design_of(study)), language="toml", wrap_lines=True)
+
+
+def _progress(status: StudyStatus) -> None:
+    working = [person for person in status.annotators if person.judgements]
+    seconds = status.median_seconds
+    figures = {
+        "State": status.state,
+        "Counted": f"{status.counted:,} / {status.wanted:,}",
+        "Annotators": len(working),
+        "Flagged": sum(bool(person.flags) for person in status.annotators),
+        "Median time an item": "none yet" if seconds is None else f"{seconds:.0f} s",
+    }
+    for column, (label, value) in zip(st.columns([2, 3, 2, 2, 2]), figures.items(), strict=True):
+        column.metric(label, value)
+    st.progress(status.counted / status.wanted)
+    st.caption(progress_in_words(status))
+    if len(status.comparisons) > 1:
+        rows = [(" vs ".join(c.systems), c.counted, c.wanted) for c in status.comparisons]
+        with st.expander("By comparison"):
+            st.dataframe(
+                pd.DataFrame(rows, columns=["systems", "counted", "wanted"]), hide_index=True
+            )
+
+
+def _links(workspace: Workspace, study: Study) -> None:
+    url, here = served_url(workspace), urlsplit(st.context.url or "")
+    if is_local(url) and here.netloc:  # Through a tunnel, the browser knows the better address.
+        url = f"{here.scheme}://{here.netloc}"
+    if is_local(url):
+        st.caption(
+            "These links work on this computer only. To recruit, serve the app at a public "
+            "address with `storyjury serve --url`."
+        )
+    st.markdown("**Open link.** Each browser that opens it is one annotator.")
+    st.code(open_link(study, url), language=None, wrap_lines=True)
+    st.markdown("**Prolific or another panel.** Give it this address and this completion code.")
+    st.code(panel_link(study, url), language=None, wrap_lines=True)
+    st.code(panel_code(study, design_of(study).panel), language=None)
+    st.markdown("**Personal links.** One for each person, on any device.")
+    with st.form("personal", clear_on_submit=True, border=False):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        typed = row.text_input("Names or numbers, with commas between", placeholder="ana, ben")
+        new = typed.split(",") if row.form_submit_button("Add links") else []
+    if own := personal_links(workspace, study, url, filter(str.strip, new)):
+        st.code("\n".join(f"{label}\t{link}" for label, link in own.items()), language=None)
+
+
+def _simulation(workspace: Workspace, study: Study, status: StudyStatus) -> None:
+    st.write("A simulated study has no links: people cannot vote in it.")
+    if status.state == "open" and st.button("Run the simulated panel"):
+        with st.spinner("Simulating"):
+            simulate_panel(workspace, study)
+        st.rerun()
+
+
+def _export(workspace: Workspace, study: Study) -> None:
+    def contents(form: Format, checks: bool) -> Callable[[], str]:
+        def read() -> str:
+            with workspace.read() as connection:
+                return export_table(connection, study, checks=checks).text(form)
+
+        return read
+
+    st.write(
+        "One row per vote, under pseudonyms, with the order shown, timing, flags and comments. "
+        "Excluded and surplus votes are there too: the column `counted` says which ones count."
+    )
+    row, stem = st.container(horizontal=True), study.name + "-simulated" * study.simulated
+    row.download_button("Votes as CSV", contents("csv", False), f"{stem}.csv", "text/csv")
+    row.download_button("Votes as JSON Lines", contents("jsonl", False), f"{stem}.jsonl")
+    row.download_button("Checks as CSV", contents("csv", True), f"{stem}-checks.csv", "text/csv")

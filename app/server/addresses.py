@@ -13,6 +13,10 @@ def local_url(host: str = "127.0.0.1", port: int = 8501) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def is_local(url: str) -> bool:
+    return bool(re.match(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:|$)", url))
+
+
 def check_url(url: str) -> str:
     url = url.strip().rstrip("/")
     if not re.fullmatch(r"https?://[^/?#\s]+", url):

@@ -18,7 +18,7 @@ from starlette.websockets import WebSocketClose
 from storyjury.app.server.access import SESSION_SECONDS, VISITOR_COOKIE, Access, Throttle
 
 _PUBLIC = re.compile(
-    r"/annotate/?|/favicon\.\w+|/manifest\.json|/(static|thumbnails)/.*"
+    r"/annotate/?|/favicon\.\w+|/manifest\.json|/(static|thumbnails|annotator)/.*"
     r"|(/\w+)?/_stcore/(health|host-config)"
 )
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")

@@ -15,7 +15,7 @@ from storyjury.app.server.access import Access
 from storyjury.app.server.addresses import check_url, local_url, remember_url, researcher_link
 from storyjury.app.server.gate import Gate
 from storyjury.app.server.navigation import run_page
-from storyjury.app.server.thumbnails import thumbnail_route
+from storyjury.app.server.routes import annotator_route, thumbnail_route
 from storyjury.db.errors import UserError
 from storyjury.db.server_settings import get_secret
 from storyjury.db.workspace import Workspace
@@ -77,7 +77,7 @@ def serve(
         app = st.App(
             script,
             lifespan=lifespan,
-            routes=[thumbnail_route(workspace)],
+            routes=[thumbnail_route(workspace), annotator_route()],
             middleware=[Middleware(Gate, access=access, public_url=public_url)],
         )
         settings = uvicorn.Config(

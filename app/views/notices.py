@@ -4,8 +4,9 @@ from html import escape
 
 import streamlit as st
 
-SIMULATED = "Simulated: a program cast these votes. They say nothing about what people think."
-TEMPLATE = "The reference stories of this data set come from templates. No person wrote them."
+from storyjury.studies.summary import SIMULATED, TEMPLATE
+
+__all__ = ["SIMULATED", "TEMPLATE", "show_error", "show_note", "show_warning"]
 
 
 def show_error(text: str) -> None:
