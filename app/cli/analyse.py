@@ -1,5 +1,111 @@
-"""The analyse commands."""
+"""`analyse` and `correlate`."""
+
+from typing import Annotated
 
 import typer
 
+from storyjury.app.cli import outside, plan
+from storyjury.app.cli.shell import JsonFlag
+from storyjury.db.errors import UserError
+
 commands = typer.Typer()
+FullFlag = Annotated[bool, typer.Option("--full", help="Print the long tables too.")]
+
+
+@commands.command(cls=outside.FileListCommand)
+def analyse(
+    context: typer.Context,
+    study: outside.StudyName = None,
+    votes: outside.Votes = None,
+    ratings: outside.Ratings = None,
+    column: outside.Columns = None,
+    answer: outside.Answers = None,
+    item_before: outside.ItemBefore = None,
+    aspect: outside.Aspect = None,
+    turing: outside.Turing = False,
+    store: outside.Store = None,
+    data: outside.Data = None,
+    full: FullFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Say who won a study, and how surely.
+
+    \b
+    Examples:
+      storyjury analyse first-study
+      storyjury analyse --votes votes.csv --json
+      storyjury analyse --votes Batch_*.csv --column choice=Answer.pick --store old-study
+    """
+    from storyjury.studies import analysis
+    from storyjury.studies.analysis.evidence import Files
+    from storyjury.studies.report.sheets import LONG_SHEETS, result_sheets
+
+    layout = outside.layout(column, answer, item_before, aspect)
+    files = Files(votes or [], ratings or [], [], layout, turing)
+    evidence = outside.gather(context, study, files, store, data)
+    results = analysis.analyse(evidence.judgements)
+    sheets = result_sheets(results, evidence.turing)
+    shown = [sheet for name, sheet in sheets.items() if full or name not in LONG_SHEETS]
+    outside.print_findings(evidence, results.to_dict(), shown, as_json)
+
+
+@commands.command(cls=outside.FileListCommand)
+def correlate(
+    context: typer.Context,
+    study: outside.StudyName = None,
+    votes: outside.Votes = None,
+    ratings: outside.Ratings = None,
+    scores: outside.Scores = None,
+    column: outside.Columns = None,
+    answer: outside.Answers = None,
+    item_before: outside.ItemBefore = None,
+    aspect: outside.Aspect = None,
+    turing: outside.Turing = False,
+    average: Annotated[
+        bool, typer.Option("--average", help="Average each story's ratings first.")
+    ] = False,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="SYSTEM", help="Leave this system out.")
+    ] = None,
+    compare_by: Annotated[
+        str, typer.Option(metavar="NAME", help="Test metrics by pearson or spearman.")
+    ] = "pearson",
+    seed: Annotated[int, typer.Option(min=0, help="For permutations and resampling.")] = 0,
+    store: outside.Store = None,
+    data: outside.Data = None,
+    full: FullFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Say which metric agrees with people.
+
+    \b
+    Examples:
+      storyjury correlate first-study
+      storyjury correlate first-study --scores my-metric.csv
+      storyjury correlate --ratings ratings.csv --scores scores.csv
+      storyjury correlate --votes votes.csv --scores arel.csv xe-ss.csv --json
+    """
+    from storyjury.studies import analysis
+    from storyjury.studies.analysis.evidence import Files
+    from storyjury.studies.report.sheets import LONG_SHEETS, correlation_sheets
+
+    if (votes or ratings) and not (scores or data):
+        raise UserError("Add --scores FILE. `storyjury score --per-story FILE.csv` writes one.")
+    layout = outside.layout(column, answer, item_before, aspect)
+    files = Files(votes or [], ratings or [], scores or [], layout, turing)
+    evidence = outside.gather(context, study, files, store, data)
+    found = analysis.correlate(
+        evidence.without(without or []),
+        evidence.scores,
+        turing=evidence.turing,
+        average=average,
+        compare_by=compare_by,
+        seed=seed,
+    )
+    shown = [s for name, s in correlation_sheets(found).items() if full or name not in LONG_SHEETS]
+    printed = found.to_dict() | {"signatures": evidence.signatures}
+    printed["notes"] = [*evidence.score_notes, *found.notes]
+    outside.print_findings(evidence, printed, shown, as_json)
+
+
+commands.command(cls=outside.FileListCommand)(plan.plan)

@@ -1,1 +1,50 @@
-"""Votes and ratings gathered with other tools."""
+"""Votes and ratings gathered with other tools, and the scores that came with them."""
+
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, Table, Text
+
+from storyjury.db.schema.base import metadata
+
+
+def _judgements(name: str) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
+        Column("position", Integer, primary_key=True),
+        Column("item", Text, nullable=False),
+        # A pseudonym. The file's own worker ids are not kept.
+        Column("annotator", Text, nullable=False),
+        Column("aspect", Text, nullable=False),
+        Column("excluded", Boolean, nullable=False),
+        Column("surplus", Boolean, nullable=False),
+    )
+
+
+imported_votes = _judgements("imported_votes")
+for _name in ("system_a", "system_b", "choice"):
+    imported_votes.append_column(Column(_name, Text, nullable=False))
+imported_votes.append_column(Column("seconds", Double))
+
+imported_ratings = _judgements("imported_ratings")
+imported_ratings.append_column(Column("system", Text, nullable=False))
+imported_ratings.append_column(Column("rating", Double, nullable=False))
+
+imported_scores = Table(
+    "imported_scores",
+    metadata,
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("system", Text, primary_key=True),
+    Column("metric", Text, primary_key=True),
+    Column("value", Double, nullable=False),
+)
+
+# The stored story that an item and system stand for, where the study names a data set.
+imported_stories = Table(
+    "imported_stories",
+    metadata,
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("system", Text, primary_key=True),
+    Column("story_id", ForeignKey("stories.id"), nullable=False, index=True),
+)

@@ -1,1 +1,21 @@
-"""Statistics on votes, ratings and scores."""
+"""Who won, how surely, and which metric agrees with people. These names are the public API."""
+
+from storyjury.db.files.judgements import read_ratings, read_scores, read_votes
+from storyjury.db.files.layouts import Layout
+from storyjury.studies.analysis.correlation import correlate
+from storyjury.studies.analysis.planning import Assumptions, from_pilot, plan
+from storyjury.studies.analysis.results import analyse
+from storyjury.studies.analysis.stored import load_study
+
+__all__ = [
+    "Assumptions",
+    "Layout",
+    "analyse",
+    "correlate",
+    "from_pilot",
+    "load_study",
+    "plan",
+    "read_ratings",
+    "read_scores",
+    "read_votes",
+]

@@ -1,0 +1,154 @@
+"""The options of commands that take a study or files of votes, and what they read."""
+
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from storyjury.app.cli.shell import open_workspace, print_json, print_table, say
+from storyjury.db.errors import UserError
+
+if TYPE_CHECKING:
+    from storyjury.db.files.layouts import Layout
+    from storyjury.studies.analysis.evidence import Evidence, Files
+    from storyjury.studies.report.sheets import Sheet
+
+_LISTED = 50
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, show_default=False)
+
+
+StudyName = Annotated[
+    str | None,
+    typer.Argument(metavar="[STUDY]", help="A stored study.", show_default=False),
+]
+Votes = Annotated[
+    list[Path] | None,
+    _option("--votes", "FILE...", "Tables of item, annotator, aspect, system_a, system_b, choice."),
+]
+Ratings = Annotated[
+    list[Path] | None,
+    _option("--ratings", "FILE...", "Tables of item, system, annotator, aspect, rating."),
+]
+Scores = Annotated[
+    list[Path] | None,
+    _option("--scores", "FILE...", "Tables of item, system, and a column per metric."),
+]
+Columns = Annotated[
+    list[str] | None,
+    _option("--column", "ROLE=NAME", "A column with another name, as in choice=Answer.best."),
+]
+Answers = Annotated[
+    list[str] | None,
+    _option("--answer", "TEXT=SIDE", "What a coded answer means: a, b or tie."),
+]
+ItemBefore = Annotated[
+    str | None,
+    _option("--item-before", "TEXT", "The item is the part of its cell before this text."),
+]
+Aspect = Annotated[str | None, _option("--aspect", "NAME", "The aspect of files that name none.")]
+Turing = Annotated[
+    bool,
+    typer.Option("--turing", help="The votes in the files are a Turing test against `human`."),
+]
+Store = Annotated[str | None, _option("--store", "NAME", "Keep the files as a study of this name.")]
+Data = Annotated[
+    str | None,
+    _option("--data", "DATASET", "With --store: the data set whose sequences the items are."),
+]
+
+
+class FileListCommand(TyperCommand):
+    """Lets one option name several files, as in `--votes *.csv`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        option = None
+        for argument in args:
+            if argument.startswith("-"):
+                name = argument.partition("=")[0]
+                option = name if name in ("--votes", "--ratings", "--scores") else None
+            elif option and spread[-1] != option:
+                spread.append(option)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
+def layout(
+    columns: list[str] | None,
+    answers: list[str] | None,
+    item_before: str | None,
+    aspect: str | None,
+) -> "Layout":
+    from storyjury.db.files.layouts import Layout
+
+    for given in [*(columns or []), *(answers or [])]:
+        if "=" not in given:
+            raise UserError(f"{given!r} needs an equals sign: --column item=NAME, --answer 1=a.")
+    named = {role.strip(): name for role, _, name in (c.partition("=") for c in columns or [])}
+    coded = {text: side for text, _, side in (a.rpartition("=") for a in answers or [])}
+    return Layout(named, coded, item_before, aspect)
+
+
+def gather(
+    context: typer.Context,
+    study: str | None,
+    files: "Files",
+    store: str | None = None,
+    data: str | None = None,
+) -> "Evidence":
+    """The judgements of the one source that was named, stored first if that was asked."""
+    from storyjury.studies.analysis.evidence import read_evidence
+    from storyjury.studies.analysis.stored import load_study, store_study
+
+    if sum(map(bool, (study, files.votes, files.ratings))) != 1:
+        raise UserError("Name one source: a study, --votes FILE or --ratings FILE.")
+    if data and not store:
+        raise UserError("--data goes with --store NAME.")
+    if study:
+        if store:
+            raise UserError("--store keeps files as a study, and this is a study already.")
+        if (
+            Path(study).suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx")
+            and Path(study).is_file()
+        ):
+            raise UserError(f"{study} is a file. Put --votes or --ratings before it.")
+        return load_study(open_workspace(context), study, scores=files.scores)
+    evidence = read_evidence(files)
+    if store:
+        evidence = store_study(open_workspace(context), store, evidence, data)
+        say(f"Stored as the study {store!r}.")
+    return evidence
+
+
+def say_invalid(evidence: "Evidence") -> None:
+    if evidence.invalid:
+        say(f"Invalid answers, left out: {len(evidence.invalid):,}")
+        for row in evidence.invalid[:_LISTED]:
+            say(f"  {row.file}, row {row.row}: {row.column} {row.value[:60]!r} {row.problem}")
+        if len(evidence.invalid) > _LISTED:
+            say("  --json lists them all.")
+
+
+def print_findings(
+    evidence: "Evidence", found: dict[str, Any], sheets: "list[Sheet]", as_json: bool
+) -> None:
+    notes = [*evidence.caveats, *evidence.notes, *found["notes"]]
+    say_invalid(evidence)
+    if as_json:
+        invalid = [asdict(row) for row in evidence.invalid]
+        print_json(found | {"simulated": evidence.simulated, "invalid": invalid, "notes": notes})
+        return
+    for caveat in evidence.caveats:
+        print(caveat, end="\n\n")
+    for sheet in sheets:
+        print(sheet.title)
+        print_table(sheet.header, sheet.rows)
+        print(textwrap.fill(sheet.caption, 100), end="\n\n")
+    for note in notes[len(evidence.caveats) :]:
+        print("Note:", "".join(c if c.isprintable() else " " for c in note))

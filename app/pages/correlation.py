@@ -1,0 +1,109 @@
+"""Which metric agrees with people."""
+
+import pandas as pd
+import streamlit as st
+
+from storyjury.app.views.findings import (
+    chart_downloads,
+    choose,
+    choose_study,
+    show_chart,
+    show_notes,
+    show_sheet,
+)
+from storyjury.app.views.judged import show_judged
+from storyjury.db.systems import get_system, load_stories
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis import correlate
+from storyjury.studies.analysis.correlation import Correlations
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.frames import records
+from storyjury.studies.charts import metrics as charts
+from storyjury.studies.report.sheets import LONG_SHEETS, correlation_sheets
+from storyjury.studies.report.wording import COEFFICIENT_NAMES
+
+_QUICK_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider")
+_LISTED_POINTS = 1000
+
+
+def render(workspace: Workspace) -> None:
+    st.title("Metrics against people")
+    if (evidence := choose_study(workspace)) is None:
+        return
+    show_notes(evidence.score_notes)
+    if evidence.unscored and st.button("Compute BLEU, ROUGE-L and CIDEr now", type="primary"):
+        with st.spinner("Scoring the stories"):
+            _score(workspace, evidence)
+        st.rerun()
+    average = "rating" in evidence.judgements and st.toggle("Average each story's ratings first")
+    # As text, because Streamlit hashes only a sample of a large frame.
+    content = evidence.judgements.to_csv() + evidence.scores.to_csv()
+    found = _correlate(content, evidence.turing, average, evidence)
+    if found.points.empty:
+        show_notes(found.notes)
+        return
+
+    caveat = " ".join(evidence.caveats)
+    with st.container(horizontal=True):
+        aspect = choose("Aspect", found.points["aspect"].unique().tolist(), "aspect")
+        scored = found.points["metric"][found.points["aspect"] == aspect].unique().tolist()
+        metric = choose("Metric", list(dict.fromkeys(charts.featured(scored) + scored)), "metric")
+        coefficient = st.selectbox(
+            "Coefficient", COEFFICIENT_NAMES, format_func=COEFFICIENT_NAMES.__getitem__
+        )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        scatter = charts.scatter(found, aspect, metric, caveat)
+        view = f"{st.query_params['study']}/{aspect}/{metric}"
+        event = st.altair_chart(
+            scatter.properties(height=420), width="stretch", on_select="rerun", key=view
+        )
+        chart_downloads(scatter, "scatter")
+    with right:
+        show_chart(charts.heat_map(found, coefficient, caveat), "heat-map")
+    clicked = [point["key"] for point in event["selection"].get(charts.SELECTION, ())]
+    _show_point(workspace, evidence, charts.points_of(found, aspect, metric), clicked, view)
+
+    show_notes(found.notes)
+    shown = list(dict.fromkeys([metric, *charts.featured(scored)]))[:2]
+    show_chart(charts.histograms(found, aspect, shown, caveat), "histograms", stretch=False)
+    for name, sheet in correlation_sheets(found).items():
+        if name in LONG_SHEETS:
+            with st.expander(sheet.title):
+                show_sheet(sheet, caveat)
+        else:
+            st.subheader(sheet.title, anchor=False)
+            show_sheet(sheet, caveat)
+
+
+@st.cache_resource(max_entries=8, show_spinner="Correlating")
+def _correlate(content: str, turing: bool, average: bool, _evidence: Evidence) -> Correlations:
+    return correlate(_evidence.judgements, _evidence.scores, turing=turing, average=average)
+
+
+def _score(workspace: Workspace, evidence: Evidence) -> None:
+    from storyjury.engine.metrics.stored import score_system
+
+    dataset = evidence.study.dataset if evidence.study else None
+    for name in evidence.unscored:
+        ids = [story for (_, system), story in evidence.story_ids.items() if system == name]
+        with workspace.read() as connection:
+            system = get_system(connection, name, dataset)
+            splits = {story.split for story in load_stories(connection, ids=ids)}
+        for split in splits:
+            score_system(workspace, system, split, metrics=_QUICK_METRICS)
+
+
+def _show_point(
+    workspace: Workspace, evidence: Evidence, points: pd.DataFrame, clicked: list[str], view: str
+) -> None:
+    """The point that was clicked or, for the keyboard, picked from a list."""
+    points = points.sort_values(["gap", "key"], ascending=[False, True]).set_index("key")
+    clicked = [key for key in clicked if key in points.index]
+    key = st.selectbox(
+        "Click a point above, or pick one here. The sharpest disagreements come first.",
+        list(dict.fromkeys([*clicked, *points.index[:_LISTED_POINTS]])),
+        key=f"point/{view}/{clicked}",
+    )
+    with st.container(border=True):
+        show_judged(workspace, evidence, records(points.loc[[key]])[0])

@@ -1,0 +1,66 @@
+"""One point of the scatter: its photos, stories, scores and votes."""
+
+from string import ascii_lowercase
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from storyjury.app.views.findings import show_sheet
+from storyjury.app.views.notices import show_note
+from storyjury.app.views.story import StoryRow, show_stories
+from storyjury.db.datasets import load_sequences
+from storyjury.db.systems import load_stories
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.report.sheets import Sheet
+from storyjury.studies.report.wording import number
+
+
+def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any]) -> None:
+    item = point["item"]
+    systems = [point[name] for name in ("system", "system_a", "system_b") if name in point]
+    judgements = evidence.on_point(point["aspect"], item, systems)
+    if "rating" not in judgements:
+        rivals = judgements["systems"] if "systems" in judgements else _pairs(judgements)
+        systems = list(dict.fromkeys([*systems, *(name for shown in rivals for name in shown)]))
+    ids = {s: evidence.story_ids[item, s] for s in systems if (item, s) in evidence.story_ids}
+    if ids and evidence.study and evidence.study.dataset_id is not None:
+        with workspace.read() as connection:
+            stories = {story.id: story for story in load_stories(connection, ids=ids.values())}
+            sequence_ids = {story.sequence_id or 0 for story in stories.values()}
+            sequence = load_sequences(connection, evidence.study.dataset_id, ids=sequence_ids)[0]
+        rows = [
+            StoryRow(name, stories[i].text, stories[i].sentences, _scores(evidence, item, name))
+            for name, i in ids.items()
+        ]
+        show_stories(sequence.photos, rows)
+    else:
+        show_note("These votes came without photos or stories.")
+        for name in systems:
+            st.text(f"{name}: {_scores(evidence, item, name)}")
+    show_sheet(_answers(judgements), downloads=False)
+
+
+def _pairs(votes: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(zip(votes["system_a"], votes["system_b"], strict=True))
+
+
+def _scores(evidence: Evidence, item: str, system: str) -> str:
+    scores = evidence.scores
+    own = scores[(scores["item"] == item) & (scores["system"] == system)].iloc[:, 2:]
+    return ", ".join(f"{name} {number(own[name].iloc[0], 2)}" for name in own if len(own))
+
+
+def _answers(judgements: pd.DataFrame) -> Sheet:
+    rows = []
+    for row in judgements.to_dict("records"):
+        if "rating" in row:
+            shown, answer = row["system"], f"{row['rating']:g}"
+        else:
+            systems = row.get("systems") or (row["system_a"], row["system_b"])
+            letters = dict(zip(ascii_lowercase, systems, strict=False))
+            shown, answer = ", ".join(systems), letters.get(row["choice"], "tie or unsure")
+        counted = "excluded" if row["excluded"] else "surplus" if row["surplus"] else "yes"
+        rows.append([row["annotator"], shown, answer, counted])
+    return Sheet("Votes", "", ["Annotator", "Shown, in order", "Answer", "Counted"], rows, 4)

@@ -1,0 +1,86 @@
+"""How often the 95% intervals hold the truth, and planned against simulated power.
+
+Run `python -m benchmarks.coverage`. All votes here are simulated.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from benchmarks.simulated_votes import Panel
+from storyjury.studies.analysis.clusters import Clusters, Estimate, panel_share
+from storyjury.studies.analysis.frames import duels, floats
+from storyjury.studies.analysis.observations import of_pairs, score_table
+from storyjury.studies.analysis.planning import Assumptions, from_pilot, plan
+from storyjury.studies.analysis.strengths import strengths
+
+_GAP = 0.3
+
+
+def _huge(panel: Panel) -> Panel:
+    """A study large enough to stand for the truth."""
+    return replace(panel, items=40_000, annotators=20_000, workload_skew=0)
+
+
+def _held(estimates: list[Estimate], truth: float) -> float:
+    return float(np.mean([estimate.low <= truth <= estimate.high for estimate in estimates]))
+
+
+def _preferences(panel: Panel, gap: float, runs: int) -> list[Estimate]:
+    studies = (duels(panel.simulate(seed, (gap, 0))[0]) for seed in range(runs))
+    return [panel_share(floats(rows["score"]), Clusters.of(rows)) for rows in studies]
+
+
+def preference_coverage(panel: Panel, runs: int, gap: float = _GAP) -> float:
+    return _held(_preferences(panel, gap, runs), panel.preference(gap))
+
+
+def strength_coverage(panel: Panel, runs: int) -> float:
+    def best(panel: Panel, seed: int) -> Estimate:
+        votes, _ = panel.simulate(seed, (_GAP, 0, -_GAP), list(combinations(range(3), 2)))
+        return strengths(duels(votes))[0]["system0"]
+
+    return _held([best(panel, seed) for seed in range(runs)], best(_huge(panel), runs).value)
+
+
+def correlation_coverage(panel: Panel, runs: int, metric: str = "fair") -> dict[str, float]:
+    def estimates(panel: Panel, seed: int) -> dict[str, Estimate]:
+        votes, scores = panel.simulate(seed)
+        return of_pairs(duels(votes), score_table(scores)).estimates(metric)
+
+    found = [estimates(panel, seed) for seed in range(runs)]
+    truth = estimates(_huge(panel), runs)
+    return {name: _held([one[name] for one in found], truth[name].value) for name in truth}
+
+
+def planned_and_simulated_power(
+    panel: Panel, gap: float, power: float, runs: int
+) -> tuple[int, float, float]:
+    """Plan from a large pilot, then run the planned study many times."""
+    pilot, _ = replace(panel, items=20_000, annotators=3000).simulate(runs, (gap, 0))
+    planned = plan(from_pilot(pilot, Assumptions(panel.preference(gap))), power=power)
+    study = replace(panel, items=planned.items, annotators=planned.annotators)
+    found = [e.p < 0.05 and e.value > 0.5 for e in _preferences(study, gap, runs)]
+    return planned.items, planned.power, float(np.mean(found))
+
+
+PANELS = {
+    "150 items x 5 votes, 25 annotators": Panel(),
+    "The same, a few annotators doing most": Panel(annotators=40, workload_skew=1),
+    "The same, no item or annotator effects": Panel(item_effect=0, annotator_effect=0),
+    "50 x 3, 8 annotators": Panel(items=50, votes_per_item=3, annotators=8),
+    "100 x 3, 3 annotators": Panel(items=100, votes_per_item=3, annotators=3),
+}
+
+if __name__ == "__main__":
+    print("| Panel | Preference | Strength | Pearson | Spearman | Kendall b | Kendall c |")
+    print("|---|---|---|---|---|---|---|")
+    for name, panel in PANELS.items():
+        held = [preference_coverage(panel, 1000), strength_coverage(panel, 500)]
+        held += correlation_coverage(panel, 500).values()
+        print(f"| {name} | {' | '.join(f'{part:.1%}' for part in held)} |", flush=True)
+    print("\n| Preference | Items | Planned power | Simulated power |\n|---|---|---|---|")
+    for gap, power in ((0.2, 0.8), (0.3, 0.5), (0.3, 0.8), (0.3, 0.95), (0.6, 0.8)):
+        items, planned, simulated = planned_and_simulated_power(Panel(), gap, power, 1000)
+        print(f"| {Panel().preference(gap):.3f} | {items} | {planned:.1%} | {simulated:.1%} |")

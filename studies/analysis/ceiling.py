@@ -1,0 +1,45 @@
+"""People's agreement with each other, on the scale that metrics are measured on."""
+
+from math import nan
+
+import numpy as np
+from scipy.stats import kendalltau, rankdata
+
+from storyjury.studies.analysis.clusters import codes
+from storyjury.studies.analysis.coefficients import COEFFICIENTS, both_orders
+from storyjury.studies.analysis.frames import floats
+from storyjury.studies.analysis.observations import FEWEST_POINTS, Observations
+
+SPLITS = 50
+
+
+def split_half(observed: Observations, seed: int) -> dict[str, float] | None:
+    """The mean correlation between two random halves of each point's annotators."""
+    rows = observed.judgements.assign(cell=observed.clusters.cell)
+    rows = rows.groupby(["point", "cell"], as_index=False)[["value"]].mean()
+    rows = rows[rows.duplicated("point", keep=False)]
+    if rows["point"].nunique() < FEWEST_POINTS:
+        return None
+    point, cell, value = codes(rows["point"]), rows["cell"].to_numpy(), floats(rows["value"])
+    second = (np.arange(len(point)) - point.searchsorted(point)) % 2
+    rng, found = np.random.default_rng(seed), []
+    for _ in range(SPLITS):
+        # Lots are drawn per item and annotator, so the systems' names play no part.
+        shuffled = value[np.lexsort((rng.random(cell.max() + 1)[cell], point))]
+        half = 2 * point + second
+        x, y = (np.bincount(half, shuffled) / np.bincount(half)).round(12).reshape(-1, 2).T
+        if observed.varies(x) and observed.varies(y):
+            if observed.paired:
+                x, y = both_orders(x), both_orders(y)
+            linear = [np.corrcoef(x, y)[0, 1], np.corrcoef(rankdata(x), rankdata(y))[0, 1]]
+            b, c = kendalltau(x, y, variant="b"), kendalltau(x, y, variant="c")
+            found.append([*linear, b.statistic, c.statistic])
+    if not found:
+        return None
+    halves = dict(zip(COEFFICIENTS, np.mean(found, axis=0).tolist(), strict=True))
+    r = halves["pearson"]
+    return {
+        "points": int(point.max()) + 1,
+        **halves,
+        "reliability": 2 * r / (1 + r) if r > 0 else nan,
+    }

@@ -1,0 +1,214 @@
+"""Which metric agrees with people."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from math import isnan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.studies.analysis import observations
+from storyjury.studies.analysis.accuracy import pairwise_accuracy
+from storyjury.studies.analysis.ceiling import split_half
+from storyjury.studies.analysis.clusters import Estimate, codes, holm
+from storyjury.studies.analysis.coefficients import COEFFICIENTS, both_orders
+from storyjury.studies.analysis.frames import (
+    RATING_COLUMNS,
+    by_aspect,
+    checked,
+    counted,
+    duels,
+    floats,
+    keyed,
+    records,
+)
+from storyjury.studies.analysis.metric_tests import compare_metrics
+from storyjury.studies.analysis.notes import ONE_ANNOTATOR, Notes
+from storyjury.studies.analysis.observations import FEWEST_ITEMS, Observations
+from storyjury.studies.analysis.system_level import system_correlations
+
+_SHARPEST = 10
+_Found = dict[str, list[dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Correlations:
+    """Tables with an `aspect` column. A NaN could not be estimated, and `notes` says why."""
+
+    story_level: pd.DataFrame = field(default_factory=pd.DataFrame)
+    system_level: pd.DataFrame = field(default_factory=pd.DataFrame)
+    accuracy: pd.DataFrame = field(default_factory=pd.DataFrame)
+    comparisons: pd.DataFrame = field(default_factory=pd.DataFrame)
+    ceiling: pd.DataFrame = field(default_factory=pd.DataFrame)
+    points: pd.DataFrame = field(default_factory=pd.DataFrame)
+    stories: pd.DataFrame = field(default_factory=pd.DataFrame)
+    seed: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def disagreements(self) -> pd.DataFrame:
+        """For each aspect and metric, the points it ranks furthest from where people do."""
+        if self.points.empty:
+            return self.points
+        apart = self.points[self.points["gap"] > 0].sort_values(
+            ["aspect", "metric", "gap", "item", "score"], ascending=[True, True, False, True, True]
+        )
+        return apart.groupby(["aspect", "metric"]).head(_SHARPEST).reset_index(drop=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "aspects": keyed(self.story_level, "aspect", "metric", "coefficient"),
+            "system_level": keyed(self.system_level, "aspect", "metric", "coefficient"),
+            "accuracy": keyed(self.accuracy, "aspect", "metric"),
+            "comparisons": records(self.comparisons),
+            "ceiling": keyed(self.ceiling, "aspect"),
+            "disagreements": records(self.disagreements),
+            "seed": self.seed,
+            "notes": self.notes,
+        }
+
+
+def correlate(
+    judgements: pd.DataFrame,
+    scores: pd.DataFrame,
+    *,
+    turing: bool = False,
+    average: bool = False,
+    compare_by: str = "pearson",
+    seed: int = 0,
+) -> Correlations:
+    """Set a table of votes or ratings against a table with one column per metric.
+
+    `turing` scores each machine story by the judges it fooled, in place of comparing pairs.
+    `average` makes a story's mean rating one observation, in place of each rating.
+    """
+    if compare_by not in COEFFICIENTS[:2]:
+        raise unknown_name("test of metrics by", compare_by, COEFFICIENTS[:2])
+    if seed < 0:
+        raise UserError("The seed cannot be negative.")
+    rated = "rating" in judgements
+    if len(judgements):
+        judgements = checked(judgements, RATING_COLUMNS, "ratings") if rated else duels(judgements)
+        judgements = counted(judgements)
+    if judgements.empty:
+        return Correlations(seed=seed, notes=["There are no counted judgements yet."])
+    table = observations.score_table(scores).dropna(axis="columns", how="all")
+    if table.empty:
+        return Correlations(seed=seed, notes=["None of the judged stories has a metric score."])
+
+    notes, points, told = Notes(), [], []
+    found: _Found = defaultdict(list)
+    for aspect, rows in by_aspect(judgements):
+        if rated:
+            means = stories = observations.of_ratings(rows, table, average=True)
+            observed = means if average else observations.of_ratings(rows, table, average=False)
+            pairs, differences = observations.rated_pairs(means)
+        else:
+            paired = observations.of_pairs(rows, table)
+            stories = observations.of_stories(rows, table, machines_only=turing)
+            means = observed = stories if turing else paired
+            pairs, differences = paired.points, paired.scores
+        ceiling = split_half(means, seed)
+        if ceiling is None:
+            notes.add(aspect, "No ceiling yet: it needs varied stories with two annotators each.")
+        parts = {
+            "story_level": _story_level(aspect, observed, notes),
+            "system_level": _system_level(aspect, observed, seed, notes),
+            "accuracy": _accuracy(aspect, pairs, differences, notes),
+            "comparisons": compare_metrics(observed, compare_by, seed),
+            "ceiling": [ceiling] if ceiling else [],
+        }
+        for name, part in parts.items():
+            found[name] += [{"aspect": aspect, **row} for row in part]
+        points += [_points(aspect, means.scored(metric), metric) for metric in table.columns]
+        told += [_points(aspect, stories.scored(metric), metric) for metric in table.columns]
+    tables = {name: pd.DataFrame(part) for name, part in found.items()}
+    if len(tests := tables["comparisons"]):
+        tests["p"] = tests.groupby("aspect")["p_unadjusted"].transform(lambda p: holm(floats(p)))
+    tables["points"] = pd.concat(points, ignore_index=True)
+    tables["stories"] = pd.concat(told, ignore_index=True).drop(columns="gap")
+    return Correlations(**tables, seed=seed, notes=notes.lines(judgements["aspect"].nunique()))
+
+
+def _rows(metric: str, estimates: dict[str, Estimate], **more: int) -> list[dict[str, Any]]:
+    return [
+        {"metric": metric, "coefficient": name, "value": e.value, "low": e.low, "high": e.high}
+        | more
+        for name, e in estimates.items()
+    ]
+
+
+def _story_level(aspect: str, everything: Observations, notes: Notes) -> list[dict[str, Any]]:
+    rows = []
+    for metric in everything.scores.columns:
+        observed = everything.scored(metric)
+        if unscored := len(everything.points) - len(observed.points):
+            notes.add(
+                aspect,
+                f"{unscored:,} of {len(everything.points):,} observations lack a score for one "
+                "or more metrics, and are left out of those.",
+            )
+        estimates = dict.fromkeys(COEFFICIENTS, Estimate())
+        if reason := observed.obstacle(metric):
+            notes.add(aspect, reason)
+        else:
+            estimates = observed.estimates(metric)
+            if observed.clusters.items < FEWEST_ITEMS:
+                notes.add(aspect, f"No intervals or tests until {FEWEST_ITEMS} items are judged.")
+            elif any(isnan(estimate.low) for estimate in estimates.values()):
+                notes.add(
+                    aspect, "A perfect correlation has no interval: nothing shows its spread."
+                )
+            if observed.clusters.annotators == 1:
+                notes.add(aspect, ONE_ANNOTATOR)
+            elif observed.clusters.annotators < 5:
+                notes.add(aspect, "With under 5 annotators, intervals are very wide.")
+        rows += _rows(metric, estimates, count=len(observed.points))
+    return rows
+
+
+def _system_level(
+    aspect: str, observed: Observations, seed: int, notes: Notes
+) -> list[dict[str, Any]]:
+    alike = defaultdict(list)  # Metrics that scored the same stories share their resamples.
+    for metric in observed.scores.columns:
+        alike[observed.scores[metric].notna().to_numpy().tobytes()].append(metric)
+    rows = []
+    for metrics in alike.values():
+        found, reason = system_correlations(observed.scored(*metrics), metrics, seed)
+        notes.add(aspect, reason)
+        for metric, estimates in found.items():
+            if isnan(estimates["pearson"].value):
+                notes.add(aspect, "No system-level correlation where all systems score the same.")
+            rows += _rows(metric, estimates)
+    return rows
+
+
+def _accuracy(
+    aspect: str, pairs: pd.DataFrame, differences: pd.DataFrame, notes: Notes
+) -> list[dict[str, Any]]:
+    rows = []
+    for metric in differences.columns:
+        own = pairs[scored := differences[metric].notna()]
+        if own.empty:
+            notes.add(aspect, "No pairwise accuracy without two scored stories of one item.")
+            continue
+        columns = floats(differences[metric][scored]), floats(own["human"]), codes(own["item"])
+        rows.append({"metric": metric, **pairwise_accuracy(*columns)})
+    return rows
+
+
+def _points(aspect: str, observed: Observations, metric: str) -> pd.DataFrame:
+    """What a scatter shows. `gap` is the distance between people's and the metric's percentile."""
+    points = observed.points.assign(score=observed.scores[metric])
+    x, y, n = floats(points["score"]), observed.human, len(points)
+    if observed.paired:
+        x, y = both_orders(x), both_orders(y)
+    gap = np.abs(rankdata(x) - rankdata(y))[:n] / max(len(x), 1)
+    points["gap"] = 0.0 if observed.obstacle(metric) else gap
+    points.insert(0, "metric", metric)
+    points.insert(0, "aspect", aspect)
+    return points

@@ -1,0 +1,111 @@
+"""A study's judgements and scores, whether they come from files or from the database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.files.cells import Invalid
+from storyjury.db.files.judgements import read_ratings, read_scores, read_votes
+from storyjury.db.files.layouts import Layout
+from storyjury.db.studies import Study
+from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis.frames import PAIR, is_closeness
+
+
+@dataclass(frozen=True)
+class Files:
+    votes: Sequence[Path]
+    ratings: Sequence[Path]
+    scores: Sequence[Path]
+    layout: Layout
+    turing: bool = False
+
+
+def _no_scores() -> pd.DataFrame:
+    return pd.DataFrame(columns=["item", "system"], dtype=str)
+
+
+@dataclass
+class Evidence:
+    judgements: pd.DataFrame  # Votes, or ratings.
+    scores: pd.DataFrame = field(default_factory=_no_scores)
+    turing: bool = False
+    simulated: bool = False
+    template: bool = False
+    study: Study | None = None
+    story_ids: dict[tuple[str, str], int] = field(default_factory=dict)  # By item and system.
+    signatures: dict[str, str] = field(default_factory=dict)  # By metric.
+    unscored: list[str] = field(default_factory=list)  # Systems with stories that lack scores.
+    files: list[str] = field(default_factory=list)
+    invalid: list[Invalid] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    score_notes: list[str] = field(default_factory=list)
+
+    @property
+    def caveats(self) -> list[str]:
+        """What must be said wherever these results are shown."""
+        labels = {
+            "Simulated votes: a program cast them, not people.": self.simulated,
+            "The reference stories come from templates, not from people.": self.template,
+        }
+        return [label for label, holds in labels.items() if holds]
+
+    def without(self, systems: Sequence[str]) -> pd.DataFrame:
+        """The judgements that involve none of these systems."""
+        if not systems:
+            return self.judgements
+        named = _systems_shown(self.judgements)
+        known = set(named.melt()["value"].dropna())
+        for name in set(systems) - known:
+            raise unknown_name("judged system", name, known)
+        return self.judgements[~named.isin(systems).any(axis=1)]
+
+    def on_point(self, aspect: str, item: str, systems: Sequence[str]) -> pd.DataFrame:
+        """The judgements of one item that involve all of these systems."""
+        table = self.judgements
+        table = table[(table["aspect"] == aspect) & (table["item"] == item)]
+        return table[_systems_shown(table).isin(systems).sum(axis=1) == len(systems)]
+
+    def add_scores(self, paths: Sequence[Path]) -> None:
+        """Add the metrics in these files. They replace stored ones of the same name."""
+        if not paths:
+            return
+        reading = read_scores(paths, self.judgements)
+        replaced = [name for name in reading.table.columns[2:] if name in self.scores]
+        kept = self.scores.drop(columns=replaced)
+        self.scores = kept.merge(reading.table, on=["item", "system"], how="outer")
+        self.signatures = {m: text for m, text in self.signatures.items() if m not in replaced}
+        self.invalid += reading.invalid
+        self.score_notes += reading.notes
+
+
+def _systems_shown(table: pd.DataFrame) -> pd.DataFrame:
+    if is_closeness(table):
+        return pd.DataFrame(table["systems"].tolist(), index=table.index)
+    return table[["system"] if "rating" in table else PAIR]
+
+
+def read_evidence(files: Files) -> Evidence:
+    paths = files.votes or files.ratings
+    reading = (read_votes if files.votes else read_ratings)(paths, files.layout)
+    table = reading.table
+    if files.turing and not (files.votes and (table[PAIR] == HUMAN).any(axis=1).all()):
+        raise UserError(f"In a Turing test, one system of every vote must be named {HUMAN!r}.")
+    exported_turing = (
+        bool(files.votes and len(table))
+        and ((table["aspect"] == "turing") & (table[PAIR] == HUMAN).any(axis=1)).all()
+    )
+    evidence = Evidence(
+        table.drop(columns=["simulated", "template_references"]),
+        turing=files.turing or bool(exported_turing),
+        simulated=bool(table["simulated"].any()),
+        template=bool(table["template_references"].any()),
+        files=[path.name for path in paths],
+        invalid=reading.invalid,
+        notes=reading.notes,
+    )
+    evidence.add_scores(files.scores)
+    return evidence

@@ -1,0 +1,115 @@
+"""The tables that the analysis takes, and the forms it works on."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from storyjury.db.errors import UserError, some_of
+from storyjury.studies.analysis.clusters import Floats
+
+VOTE_COLUMNS = ("item", "annotator", "aspect", "system_a", "system_b", "choice")
+RATING_COLUMNS = ("item", "system", "annotator", "aspect", "rating")
+PAIR = ["system_a", "system_b"]
+_LEFT_SCORE = {"a": 1.0, "tie": 0.5, "b": 0.0}
+
+
+def checked(table: pd.DataFrame, columns: Sequence[str], what: str) -> pd.DataFrame:
+    """A copy with text ids and both flags, or an error naming what is wrong with it."""
+    if missing := [name for name in columns if name not in table]:
+        raise UserError(f"The {what} have no column {some_of(missing, 10)}.")
+    if blank := [name for name in columns if table[name].isna().any()]:
+        raise UserError(f"The {what} have missing values under {some_of(blank)}.")
+    table = table.astype({name: float if name == "rating" else str for name in columns})
+    for flag in ("excluded", "surplus"):
+        table[flag] = table[flag].astype(bool) if flag in table else False
+    return table.reset_index(drop=True)
+
+
+def counted(judgements: pd.DataFrame) -> pd.DataFrame:
+    return judgements[~judgements["excluded"] & ~judgements["surplus"]]
+
+
+def by_aspect(judgements: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    for aspect, group in judgements.groupby("aspect", sort=True):
+        yield str(aspect), group
+
+
+def is_closeness(votes: pd.DataFrame) -> bool:
+    """Whether each vote names the one `chosen` of the `systems` shown."""
+    return "systems" in votes and "chosen" in votes
+
+
+def duels(votes: pd.DataFrame) -> pd.DataFrame:
+    """Votes with each pair of systems in one order, whichever way round it was shown.
+
+    `score` is 1, 0.5 or 0 for `system_a`, `left` is the same for the side shown first, and
+    `vote` numbers the answers: a choice among several stories gives one row per rival.
+    """
+    if is_closeness(votes):
+        votes = _against_each_rival(checked(votes, VOTE_COLUMNS[:3], "votes"))
+    else:
+        votes = checked(votes, VOTE_COLUMNS, "votes").assign(vote=np.arange(len(votes)))
+    left = votes["choice"].map(_LEFT_SCORE).astype(float)
+    if left.isna().any():
+        other = some_of(map(repr, votes["choice"][left.isna()].unique()))
+        raise UserError(f"A choice must be 'a', 'b' or 'tie', not {other}.")
+    if (votes["system_a"] == votes["system_b"]).any():
+        raise UserError("A vote compares a system with itself. Leave such votes out.")
+    swapped = votes["system_a"] > votes["system_b"]
+    return votes.drop(columns="choice").assign(
+        system_a=votes["system_a"].mask(swapped, votes["system_b"]),
+        system_b=votes["system_b"].mask(swapped, votes["system_a"]),
+        score=left.mask(swapped, 1 - left),
+        left=left,
+        swapped=swapped,
+    )
+
+
+def _against_each_rival(votes: pd.DataFrame) -> pd.DataFrame:
+    """The chosen story beats each other one. Choosing none ties them all."""
+    rows = [
+        (vote, a, b, "a" if chosen == a else "b" if chosen == b else "tie")
+        for vote, (shown, chosen) in enumerate(zip(votes["systems"], votes["chosen"], strict=True))
+        for place, a in enumerate(shown)
+        for b in shown[place + 1 :]
+        if chosen in (a, b) or chosen not in shown
+    ]
+    pairs = pd.DataFrame(rows, columns=["vote", *PAIR, "choice"])
+    return pairs.join(votes.drop(columns=[*PAIR, "choice"], errors="ignore"), on="vote")
+
+
+def by_system(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each duel twice, once as each `system` saw it."""
+    return pd.concat(
+        [
+            rows.assign(system=rows["system_a"], rival=rows["system_b"]),
+            rows.assign(system=rows["system_b"], rival=rows["system_a"], score=1 - rows["score"]),
+        ],
+        ignore_index=True,
+    )
+
+
+def floats(column: "pd.Series[Any] | pd.DataFrame") -> Floats:
+    return np.asarray(column, dtype=np.float64)
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows of plain values for JSON, with None for what could not be estimated."""
+    return [
+        {str(k): None if isinstance(v, float) and isnan(v) else v for k, v in row.items()}
+        for row in table.to_dict("records")
+    ]
+
+
+def keyed(table: pd.DataFrame, *keys: str) -> dict[str, Any]:
+    """Rows nested under the values of `keys`."""
+    nested: dict[str, Any] = {}
+    for row in records(table):
+        level = nested
+        for key in keys:
+            level = level.setdefault(row.pop(key), {})
+        level.update(row)
+    return nested

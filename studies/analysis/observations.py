@@ -1,0 +1,152 @@
+"""Lines up what people said with what the metrics said, story by story or pair by pair."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import atanh, tanh
+
+import numpy as np
+import pandas as pd
+
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis.clusters import (
+    NEGLIGIBLE,
+    Clusters,
+    Codes,
+    Estimate,
+    Floats,
+    Spread,
+)
+from storyjury.studies.analysis.coefficients import Coefficient, both_orders, coefficients
+from storyjury.studies.analysis.frames import PAIR, by_system, checked, floats
+
+STORY = ["item", "system"]
+FEWEST_POINTS = 3
+FEWEST_ITEMS = 5
+_DIGITS = 12  # Equal means must stay equal whatever order they were summed in.
+
+
+@dataclass(frozen=True)
+class Observations:
+    """One aspect's points, and the judgements that each point is the mean of."""
+
+    points: pd.DataFrame  # item, system (or system_a and system_b), human, judgements
+    scores: pd.DataFrame  # One column per metric, one row per point; for pairs, a less b.
+    judgements: pd.DataFrame  # point, item, annotator, value
+
+    @property
+    def paired(self) -> bool:
+        return "system_a" in self.points
+
+    @cached_property
+    def human(self) -> Floats:
+        return floats(self.points["human"])
+
+    @cached_property
+    def point(self) -> Codes:
+        return self.judgements["point"].to_numpy(np.intp)
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters.of(self.judgements)
+
+    def scored(self, *metrics: str) -> "Observations":
+        """Only the points that all of these metrics have scored."""
+        kept = self.scores[list(metrics)].notna().all(axis=1).to_numpy()
+        if kept.all():
+            return self
+        judgements = self.judgements[kept[self.point]]
+        return Observations(
+            self.points[kept].reset_index(drop=True),
+            self.scores[kept].reset_index(drop=True),
+            judgements.assign(point=(kept.cumsum() - 1)[judgements["point"].to_numpy()]),
+        )
+
+    def varies(self, values: Floats) -> bool:
+        return bool(np.ptp(both_orders(values) if self.paired else values) > 0)
+
+    def obstacle(self, metric: str) -> str | None:
+        """Why this metric has no correlation with people, if it has none."""
+        if len(self.points) < FEWEST_POINTS:
+            what = "pairs of stories" if self.paired else "stories"
+            return f"No correlation until {FEWEST_POINTS} {what} have both judgements and scores."
+        if not self.varies(self.human):
+            return "No correlation: people judged all the stories alike."
+        if not self.varies(floats(self.scores[metric])):
+            return f"No correlation for {metric}: it gives the stories the same score."
+        return None
+
+    def coefficients(self, metric: str) -> dict[str, Coefficient]:
+        return coefficients(floats(self.scores[metric]), self.human, self.paired)
+
+    def estimates(self, metric: str) -> dict[str, Estimate]:
+        return {name: self._interval(found) for name, found in self.coefficients(metric).items()}
+
+    def _interval(self, coefficient: Coefficient) -> Estimate:
+        """On Fisher's scale, which keeps the ends within -1 and 1."""
+        r, spread = coefficient.value, self.spread(coefficient.influence, coefficient.slope)
+        if abs(r) > 1 - NEGLIGIBLE or not spread.error > NEGLIGIBLE:
+            return Estimate(r)
+        reach = spread.quantile * spread.error / (1 - r * r)
+        return Estimate(r, tanh(atanh(r) - reach), tanh(atanh(r) + reach))
+
+    def spread(self, influence: Floats, slope: Floats) -> Spread:
+        """Share each point's influence among its judgements, by which way each one pulled."""
+        if self.clusters.items < FEWEST_ITEMS:
+            return Spread()
+        part = 1 / np.bincount(self.point)[self.point]
+        pull = floats(self.judgements["value"]) - self.human[self.point]
+        return self.clusters.spread((influence[self.point] + slope[self.point] * pull) * part, part)
+
+
+def score_table(scores: pd.DataFrame) -> pd.DataFrame:
+    """The numeric columns of a table of scores, indexed by item and system."""
+    table = checked(scores, STORY, "scores").set_index(STORY).select_dtypes("number")
+    table = table.astype(float).replace([np.inf, -np.inf], np.nan)
+    if table.index.has_duplicates:
+        twice = some_of(table.index[table.index.duplicated()], 3)
+        raise UserError(f"The scores have several rows for one item and system: {twice}.")
+    return table
+
+
+def _look_up(scores: pd.DataFrame, points: pd.DataFrame, system: str) -> pd.DataFrame:
+    wanted = pd.MultiIndex.from_frame(points[["item", system]])
+    return scores.reindex(wanted).reset_index(drop=True)
+
+
+def _observe(judgements: pd.DataFrame, keys: list[str], scores: pd.DataFrame) -> Observations:
+    groups = judgements.groupby(keys)
+    points = groups["value"].agg(human="mean", judgements="size").reset_index()
+    points["human"] = points["human"].round(_DIGITS) + 0.0
+    if "system" in keys:
+        scored = _look_up(scores, points, "system")
+    else:
+        scored = _look_up(scores, points, "system_a") - _look_up(scores, points, "system_b")
+    rows = judgements[["item", "annotator", "value"]].assign(point=groups.ngroup())
+    return Observations(points.drop(columns="row", errors="ignore"), scored, rows)
+
+
+def of_pairs(rows: pd.DataFrame, scores: pd.DataFrame) -> Observations:
+    """The vote margin, from -1 to 1, against the difference in each metric."""
+    return _observe(rows.assign(value=2 * rows["score"] - 1), ["item", *PAIR], scores)
+
+
+def of_stories(rows: pd.DataFrame, scores: pd.DataFrame, machines_only: bool) -> Observations:
+    """Each story by (wins + ties / 2) / votes. In a Turing test, the share of judges it fooled."""
+    stories = by_system(rows)
+    if machines_only:
+        stories = stories[stories["system"] != HUMAN]
+    return _observe(stories.assign(value=stories["score"]), STORY, scores)
+
+
+def of_ratings(ratings: pd.DataFrame, scores: pd.DataFrame, average: bool) -> Observations:
+    ratings = ratings.assign(value=ratings["rating"], row=np.arange(len(ratings)))
+    return _observe(ratings, STORY if average else [*STORY, "row"], scores)
+
+
+def rated_pairs(stories: Observations) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The points and score differences of every two rated stories of one item."""
+    points = stories.points.reset_index()
+    pairs = points.merge(points, on="item", suffixes=("_a", "_b")).query("index_a < index_b")
+    a, b = (stories.scores.iloc[pairs[f"index_{s}"]].reset_index(drop=True) for s in "ab")
+    return pairs.assign(human=pairs["human_a"] - pairs["human_b"]).reset_index(drop=True), a - b

@@ -1,0 +1,163 @@
+"""Loads a stored study for analysis, and stores outside judgements as one."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+from sqlalchemy import Connection
+
+from storyjury.db.datasets import get_dataset
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.cells import Invalid
+from storyjury.db.imported import load_imported, load_sole_stories, store_imported
+from storyjury.db.scores import load_story_scores
+from storyjury.db.studies import IMPORTED, Study, get_study, insert_study
+from storyjury.db.votes import load_votes
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.frames import PAIR, is_closeness
+from storyjury.studies.analysis.observations import STORY
+
+FORMAT = 1
+
+
+def load_study(
+    workspace: Workspace | Path | str, name: str, *, scores: Sequence[Path] = ()
+) -> Evidence:
+    """A study's judgements, with every stored score of its stories and any in `scores` files."""
+    opened = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
+    try:
+        with opened.read() as connection:
+            evidence = load_judged(connection, get_study(connection, name))
+            _add_stored_scores(connection, evidence)
+    finally:
+        if opened is not workspace:
+            opened.close()
+    evidence.add_scores(scores)
+    return evidence
+
+
+def load_judged(connection: Connection, study: Study) -> Evidence:
+    """A study's judgements, without the scores stored for its data set."""
+    if study.kind == IMPORTED:
+        evidence = _load_imported(connection, study)
+    else:
+        votes = load_votes(connection, study.id)
+        story_ids = {
+            (item, system): story
+            for item, systems, stories in zip(
+                votes["item"].tolist(), votes["systems"], votes["stories"], strict=True
+            )
+            for system, story in zip(systems, stories, strict=True)
+        }
+        if study.kind != "closeness":
+            votes = votes.drop(columns=["systems", "chosen"])
+        evidence = Evidence(votes, turing=study.kind == "turing", story_ids=story_ids)
+    evidence.study, evidence.simulated = study, study.simulated
+    evidence.template |= study.template
+    return evidence
+
+
+def _load_imported(connection: Connection, study: Study) -> Evidence:
+    design = study.design
+    if design["format"] > FORMAT:
+        raise UserError(f"The study {study.name!r} was stored by a newer Storyjury. Upgrade.")
+    links = load_imported(connection, study.id, "stories").itertuples(index=False)
+    evidence = Evidence(
+        load_imported(connection, study.id, design["holds"]),
+        turing=design["turing"],
+        template=design["template"],
+        story_ids={(item, system): story for item, system, story in links},
+        files=design["files"],
+        invalid=[Invalid(**row) for row in design["invalid"]],
+        notes=design["notes"],
+    )
+    if len(scores := load_imported(connection, study.id, "scores")):
+        evidence.scores = _wide(scores)
+    return evidence
+
+
+def _wide(scores: pd.DataFrame) -> pd.DataFrame:
+    wide = scores.set_index([*STORY, "metric"])["value"].unstack()
+    return wide.rename_axis(columns=None).reset_index()
+
+
+def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
+    if not evidence.story_ids or evidence.study is None:
+        return
+    rows = [(*story, story_id) for story, story_id in evidence.story_ids.items()]
+    stories = pd.DataFrame(rows, columns=[*STORY, "story_id"])
+    stored = load_story_scores(connection, stories["story_id"].tolist())
+    stored = stored[~stored["metric"].isin(evidence.scores.columns)]
+    for metric, own in stored.groupby("metric"):
+        counts = own["signature"].value_counts()
+        # Scores under different signatures are not comparable, so one must stand for the metric.
+        best = max(sorted(counts.index), key=lambda text: (counts[text], "vist" in text))
+        evidence.signatures[str(metric)] = best
+        if len(counts) > 1:
+            evidence.score_notes.append(f"{metric} has several signatures. This uses {best}.")
+    stored = stored[stored["signature"] == stored["metric"].map(evidence.signatures)]
+    if len(stored):
+        wide = _wide(stories.merge(stored, on="story_id"))
+        evidence.scores = evidence.scores.merge(wide, on=STORY, how="outer")
+
+    scored = stories.merge(evidence.scores, on=STORY, how="left").set_index("system")
+    has = scored.drop(columns=["item", "story_id"]).notna().groupby("system").any()
+    evidence.unscored = [str(s) for s, row in has.iterrows() if row.empty or not row.all()]
+    if evidence.unscored:
+        command = f"storyjury score {' '.join(evidence.unscored)} --data {evidence.study.dataset}"
+        if (split := evidence.study.design.get("split", "test")) != "test":
+            command += f" --split {split}"
+        if evidence.signatures:
+            command += f" --metrics {','.join(evidence.signatures)}"
+        evidence.score_notes.append(
+            f"The stories of {some_of(evidence.unscored)} lack scores. Add them with: {command}"
+        )
+
+
+def store_study(
+    workspace: Workspace, name: str, evidence: Evidence, dataset: str | None = None
+) -> Evidence:
+    """Keep what was read from files as a study, all or nothing, with annotators as pseudonyms."""
+    table = evidence.judgements
+    if table.empty:
+        raise UserError("The files hold no judgements, so there is nothing to store.")
+    if is_closeness(table):
+        raise UserError("Votes among three or more stories can be analysed, but not stored.")
+    people = sorted(set(table["annotator"]) - {""})
+    width = len(str(len(people)))
+    pseudonyms = {person: f"annotator-{n:0{width}}" for n, person in enumerate(people, 1)}
+    table = table.assign(annotator=[pseudonyms.get(person, "") for person in table["annotator"]])
+    design = {
+        "format": FORMAT,
+        "holds": "ratings" if "rating" in table else "votes",
+        "turing": evidence.turing,
+        "template": evidence.template,
+        "files": evidence.files,
+        "invalid": [asdict(row) | {"file": Path(row.file).name} for row in evidence.invalid],
+        "notes": evidence.notes,
+    }
+    scores = evidence.scores.melt(STORY, var_name="metric", value_name="_value").dropna()
+    with workspace.write() as connection:
+        dataset_id = get_dataset(connection, dataset).id if dataset else None
+        study = insert_study(
+            connection, name, IMPORTED, dataset_id, design, simulated=evidence.simulated
+        )
+        store_imported(connection, study.id, str(design["holds"]), table)
+        store_imported(connection, study.id, "scores", scores.rename(columns={"_value": "value"}))
+        if dataset_id is not None:
+            store_imported(connection, study.id, "stories", _links(connection, dataset_id, table))
+    return load_study(workspace, name)
+
+
+def _links(connection: Connection, dataset_id: int, table: pd.DataFrame) -> pd.DataFrame:
+    columns = ["system"] if "rating" in table else PAIR
+    judged = pd.concat(table[["item", name]].set_axis(STORY, axis=1) for name in columns)
+    links = judged.drop_duplicates().merge(load_sole_stories(connection, dataset_id), on=STORY)
+    if links.empty:
+        raise UserError(
+            "No item and system in the files is a sequence and system of that data set. "
+            f"The files have items such as {some_of(table['item'].unique(), 3)}."
+        )
+    return links

@@ -1,0 +1,1 @@
+"""Altair charts of results, and their export for papers."""

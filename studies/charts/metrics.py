@@ -1,0 +1,116 @@
+"""Charts of metrics against people."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from storyjury.studies.analysis.correlation import Correlations
+from storyjury.studies.charts.style import GREY, ORANGE, WIDTH, categories, heading, legend, rows
+from storyjury.studies.report.wording import COEFFICIENT_NAMES, interval, number
+
+SELECTION = "chosen"
+_BINS = 10
+
+
+def featured(metrics: list[str]) -> list[str]:
+    """Two metrics to show first: the papers' CIDEr and BLEU where they are there."""
+    usual = [name for name in ("cider", "bleu4", "bleu3") if name in metrics]
+    return list(dict.fromkeys([*usual, *metrics]))[:2]
+
+
+def heat_map(found: Correlations, coefficient: str, caveat: str = "") -> alt.LayerChart:
+    """Each metric's correlation with people on each aspect."""
+    cells = found.story_level[found.story_level["coefficient"] == coefficient]
+    cells = cells[["aspect", "metric"]].assign(
+        value=cells["value"].fillna(0),
+        label=cells["value"].map(lambda value: number(value, 2)),
+        interval=list(map(interval, cells["low"], cells["high"])),
+    )
+    base = alt.Chart(cells).encode(
+        x=alt.X("aspect:N", title=None, axis=alt.Axis(orient="top", labelAngle=0, labelLimit=110)),
+        y=rows("metric", list(cells["metric"].unique())),
+        tooltip=["metric:N", "aspect:N", alt.Tooltip("label:N", title="value"), "interval:N"],
+    )
+    colours = alt.Scale(domain=[-1, 0, 1], range=[ORANGE, "#F5F5F5", "#2A8FCF"], interpolate="rgb")
+    layers = [
+        base.mark_rect(stroke="white").encode(alt.Color("value:Q", scale=colours, legend=None)),
+        base.mark_text(color="black").encode(text="label:N"),
+    ]
+    title = heading(f"{COEFFICIENT_NAMES[coefficient]} with people", caveat)
+    return alt.LayerChart(layer=layers, title=title, width=alt.Step(115), height=alt.Step(30))
+
+
+def points_of(found: Correlations, aspect: str, metric: str) -> pd.DataFrame:
+    """A scatter's points. `key` names a point for as long as the study lasts."""
+    points = found.points[(found.points["aspect"] == aspect) & (found.points["metric"] == metric)]
+    paired = "system_a" in points
+    systems = points["system_a"] + " vs " + points["system_b"] if paired else points["system"]
+    return points.assign(systems=systems, key=points["item"] + ": " + systems)
+
+
+def scatter(found: Correlations, aspect: str, metric: str, caveat: str = "") -> alt.Chart:
+    """One metric against people. Choosing a point selects its `key`."""
+    points = points_of(found, aspect, metric)
+    paired, names = "system_a" in points, sorted(points["systems"].unique())
+    chosen = alt.selection_point(name=SELECTION, fields=["key"], toggle=False)
+    grid = alt.Axis(grid=True, gridColor=GREY, gridOpacity=0.25, tickCount=6)
+    x_title = f"{metric}: first named less second" if paired else metric
+    y_title = "Vote margin for the first named" if paired else "Human score"
+    y_scale = alt.Scale(domain=[-1, 1] if paired else alt.Undefined, zero=False, padding=12)
+    chart: alt.Chart = (
+        alt.Chart(points[["key", "item", "systems", "score", "human", "judgements"]])
+        .mark_point(filled=True, size=110 if len(points) < 100 else 45, cursor="pointer")
+        .encode(
+            x=alt.X("score:Q", title=x_title, axis=grid, scale=alt.Scale(zero=paired, padding=12)),
+            y=alt.Y("human:Q", title=y_title, axis=grid, scale=y_scale),
+            color=categories("systems", names),
+            shape=alt.Shape("systems:N", scale=alt.Scale(domain=names), legend=legend()),
+            opacity=alt.when(chosen).then(alt.value(0.8)).otherwise(alt.value(0.2)),
+            tooltip=[
+                *("item:N", "systems:N", "judgements:Q"),
+                alt.Tooltip("score:Q", title="metric", format=".3~f"),
+                alt.Tooltip("human:Q", title="people", format=".2~f"),
+            ],
+        )
+        .add_params(chosen)
+    )
+    title = heading(f"{metric} against people: {aspect}", caveat)
+    return chart.properties(title=title, width=WIDTH, height=320)
+
+
+def histograms(
+    found: Correlations, aspect: str, metrics: list[str], caveat: str = ""
+) -> alt.FacetChart:
+    """How the metrics and people spread their scores over each system's stories (AREL, Fig. 5)."""
+    stories = found.stories[found.stories["aspect"] == aspect]
+    panels = {name: stories[stories["metric"] == name] for name in metrics}
+    judged = stories.drop_duplicates(["item", "system"])
+    panels["Human score"] = judged.assign(score=judged["human"])
+    bars = []
+    for panel, own in panels.items():
+        if own.empty:
+            continue
+        low, high = min(own["score"].min(), 0), own["score"].max()
+        edges = np.linspace(low, high if high > low else low + 1, _BINS + 1).round(12)
+        groups = own.groupby("system")["score"]
+        width = (edges[1] - edges[0]) * 0.9 / groups.ngroups
+        for place, (system, scores) in enumerate(groups):
+            share = np.histogram(scores.clip(edges[0], edges[-1]), edges)[0] / len(scores)
+            start = edges[:-1] + place * width
+            bar = {"panel": panel, "system": system, "share": share, "start": start}
+            bars.append(pd.DataFrame(bar | {"end": start + width}))
+    return (
+        alt.Chart(pd.concat(bars, ignore_index=True), width=200, height=150)
+        .mark_rect()
+        .encode(
+            x=alt.X("start:Q", title=None, axis=alt.Axis(grid=False, tickCount=5)),
+            x2="end:Q",
+            y=alt.Y("share:Q", title="Share of stories", axis=alt.Axis(format="%", tickCount=4)),
+            y2=alt.Y2Datum(0),
+            color=categories("system", sorted(stories["system"].unique())),
+            tooltip=["system:N", alt.Tooltip("share:Q", format=".1%")],
+        )
+        .facet(alt.Facet("panel:N", title=None, sort=list(panels)), columns=3)
+        .resolve_scale(x="independent")
+        .properties(title=heading(f"Score distributions: {aspect}", caveat))
+    )

@@ -1,0 +1,31 @@
+"""What the charts share. The colours are Okabe and Ito's, which colour-blind readers tell apart."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#999999"
+_CATEGORIES = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", GREY]
+WIDTH = 460
+
+
+def categories(field: str, names: Sequence[str]) -> alt.Color:
+    return alt.Color(
+        f"{field}:N",
+        scale=alt.Scale(domain=list(names), range=_CATEGORIES),
+        legend=legend(),
+    )
+
+
+def legend() -> alt.Legend:
+    return alt.Legend(title=None, orient="bottom", columns=4, labelLimit=300)
+
+
+def rows(field: str, names: Sequence[str]) -> alt.Y:
+    axis = alt.Axis(labelLimit=300, labelOverlap=False, ticks=False, domain=False, labelPadding=6)
+    return alt.Y(f"{field}:N", scale=alt.Scale(domain=list(names)), title=None, axis=axis)
+
+
+def heading(text: str, caveat: str) -> alt.Title:
+    """`caveat` stays with a figure wherever it goes, such as that its votes are simulated."""
+    return alt.Title(text, subtitle=caveat or alt.Undefined, anchor="start", subtitleColor=GREY)

@@ -1,0 +1,1 @@
+"""Results as tables for reading, and the report of a study."""

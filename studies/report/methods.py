@@ -1,0 +1,148 @@
+"""A methods section, written from a study's stored settings."""
+
+from importlib.metadata import version
+
+from storyjury.db.errors import some_of
+from storyjury.studies.analysis.ceiling import SPLITS
+from storyjury.studies.analysis.correlation import Correlations
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.metric_tests import PERMUTATIONS
+from storyjury.studies.analysis.system_level import RESAMPLES
+from storyjury.studies.methods import StudyFacts
+
+_TASKS = {
+    "turing": "a person's story and a system's, and said which the person had written",
+    "pairwise": "two systems' stories, and chose between them on each aspect",
+    "closeness": "a person's story and the systems' stories, and chose the closest to it",
+}
+_ALL = 1000
+
+
+def methods_section(
+    evidence: Evidence, facts: StudyFacts | None, found: Correlations
+) -> dict[str, str]:
+    """Paragraphs by heading. `facts` is None for a study that was run with another tool."""
+    paragraphs = {"Caution": " ".join(evidence.caveats)}
+    if facts is None:
+        paragraphs["Judgements"] = _imported(evidence)
+    else:
+        paragraphs["Design"] = _design(facts)
+        questions = " ".join(f'For {name}: "{text}"' for name, text in facts.design.aspects.items())
+        paragraphs["Instructions"] = f'Annotators read: "{facts.instructions}" {questions}'
+        paragraphs["Annotators"] = _annotators(facts)
+        paragraphs["Checks and exclusions"] = _exclusions(facts)
+    paragraphs["Statistics"] = _statistics(evidence)
+    if len(found.story_level):
+        paragraphs["Metrics"] = _metrics(evidence, found)
+    return {heading: text for heading, text in paragraphs.items() if text}
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return "; ".join(f"{name}: {count:,}" for name, count in counts.items())
+
+
+def _imported(evidence: Evidence) -> str:
+    table = evidence.judgements
+    named = table["annotator"][table["annotator"] != ""].nunique()
+    people = f"Annotators: {named:,}." if named else "The files name no annotators."
+    return (
+        f"The {len(table):,} {'ratings' if 'rating' in table else 'votes'} on "
+        f"{table['item'].nunique():,} items were gathered with another tool and read from "
+        f"{some_of(evidence.files, _ALL)}, which do not record the instructions or recruitment. "
+        f"{people} Invalid answers left out: {len(evidence.invalid):,}. "
+        f"Answers marked as excluded or rejected: {int(table['excluded'].sum()):,}."
+    )
+
+
+def _design(facts: StudyFacts) -> str:
+    design = facts.design
+    task = _TASKS.get(design.kind, "stories, and chose among them")
+    compared = "; ".join(" vs ".join(group) for group in design.comparisons)
+    sentences = [
+        f"We sampled {design.items:,} photo sequences from the {design.split} split of "
+        f"{design.dataset} (seed {design.seed}), the same for each comparison: {compared}.",
+        f"Annotators saw the photos with {task}.",
+        f'They could also answer "{facts.tie_label}".'
+        if facts.tie_label
+        else "No tie was offered.",
+        f"Judgements sought per item: {design.judgements}, in batches of {design.batch_size}.",
+        "System names were hidden, sides were rotated within each item, and nobody saw a "
+        "sequence twice.",
+    ]
+    if design.uniform_text:
+        sentences.append("All stories were shown with the same capitalisation and spacing.")
+    return " ".join(sentences)
+
+
+def _annotators(facts: StudyFacts) -> str:
+    if not facts.annotators:
+        return "Nobody has answered yet."
+    text = (
+        f"Annotators who answered: {facts.annotators:,} (by kind of link, "
+        f"{_counts(facts.sources)}). Of {facts.wanted:,} judgements sought, {facts.counted:,} "
+        f"are counted. Judgements beyond an item's quota, left out: {facts.surplus:,}."
+    )
+    if facts.median_seconds is not None:
+        text += f" The median time per item was {facts.median_seconds:.0f} seconds."
+    return text
+
+
+def _exclusions(facts: StudyFacts) -> str:
+    design = facts.design
+    sentences = [
+        f"Attention checks per batch, each a story against a damaged one: {design.checks} "
+        f"({facts.checks_passed:,} passed and {facts.checks_failed:,} failed in all)."
+        if design.checks
+        else "There were no attention checks.",
+        f"An annotator was flagged for failed checks ({design.failed_checks} or more), a median "
+        f"time under {design.min_seconds:g} seconds, or always choosing one side. "
+        f"Flags raised: {_counts(facts.flags) or 'none'}.",
+        f"Annotators excluded: {sum(facts.exclusions.values()):,} ({_counts(facts.exclusions)}), "
+        f"with {facts.excluded:,} judgements. Results are given with and without them."
+        if facts.exclusions
+        else "No annotator was excluded.",
+    ]
+    if facts.erased_annotators:
+        sentences.append(f"Annotators whose answers were erased: {facts.erased_annotators:,}.")
+    return " ".join(sentences)
+
+
+def _statistics(evidence: Evidence) -> str:
+    clustering = (
+        f"We analysed the answers with Storyjury {version('storyjury')}. All 95% intervals of "
+        "human results are clustered by both item and annotator, using bias-reduced (CR2) "
+        "variances and the smaller of the two Bell-McCaffrey degrees of freedom."
+    )
+    if evidence.judgements["annotator"].nunique() == 1:
+        clustering += " With a single annotator, any interval is clustered by item alone."
+    if "rating" in evidence.judgements:
+        return f"{clustering} Agreement is Krippendorff's alpha at the interval level."
+    return (
+        f"{clustering} A preference counts a tie as half a win, and has a Wilson interval at the "
+        "effective sample size. Tests against one half are two-sided and Holm-corrected over all "
+        "pairs and aspects. Rankings are Bradley-Terry strengths with sandwich intervals. "
+        "Agreement is Krippendorff's nominal alpha."
+    )
+
+
+def _metrics(evidence: Evidence, found: Correlations) -> str:
+    by_signature: dict[str, list[str]] = {}
+    for metric in found.story_level["metric"].unique():
+        source = evidence.signatures.get(metric, "supplied in a file")
+        by_signature.setdefault(source, []).append(metric)
+    listed = "; ".join(f"{some_of(names, _ALL)} ({text})" for text, names in by_signature.items())
+    if "system_a" in found.points:
+        target = (
+            "the score difference of each pair of stories, in both orders, with its vote margin"
+        )
+    elif evidence.turing:
+        target = "each system story's score with its (wins + unsure / 2) / judges"
+    else:
+        target = "each rating with its story's score"
+    return (
+        f"The metrics and their signatures are {listed}. We correlated {target}. Pairwise accuracy "
+        "is given plain and with tie calibration (Deutsch et al., 2023). Metrics are compared by "
+        f"a paired permutation test over items ({PERMUTATIONS:,} permutations), Holm-corrected "
+        f"within each aspect. Split-half agreement is the mean of {SPLITS} splits, and any "
+        f"system-level intervals use {RESAMPLES:,} resamples. Their seed is {found.seed}."
+    )

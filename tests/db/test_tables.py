@@ -1,0 +1,100 @@
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from storyjury.db.errors import UserError
+from storyjury.db.files.cells import numbers
+from storyjury.db.files.exports import Latex, csv_text, latex_table
+from storyjury.db.files.tables import parse_table
+
+ROWS = [["7", "café, au lait"], ["8", "b"]]
+
+
+def workbook(*sheets):
+    book, saved = Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+FORMS = {
+    "clean": 'item_id,text\n7,"café, au lait"\n8,b\n'.encode(),
+    "semicolons": "Item ID;TEXT\r\n7;café, au lait\r\n;\r\n8;b;\r\n".encode("utf-8-sig"),
+    "tabs in UTF-16": "item_id\ttext\n7.0\tcafé, au lait\n8\tb".encode("utf-16"),
+    "title": 'My table, v2\n\nitem_id, text \n 7, "café, au lait" \n8,b\n'.encode("cp1252"),
+    "declared": "sep=|\nitem_id|text\n7|café, au lait\nitem_id|text\n8|b\n".encode(),
+    "JSON Lines": "\n".join(json.dumps({"text": t, "item_id": int(i)}) for i, t in ROWS).encode(),
+    "xlsx": workbook(
+        [["Notes"]], [["Title"], [], ["item_id", "text"], [7, ROWS[0][1]], [8.0, "b"]]
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_reads_alike(form):
+    table = parse_table(FORMS[form], "f", ["item_id", ("story", "text")])
+    assert [table.ids("item_id"), table.column("text")] == [["7", "8"], ["café, au lait", "b"]]
+
+
+def test_rows_keep_their_numbers():
+    table = parse_table(b'Title\n\nid,text\n1,"two\nlines"\n\n2,x\n', "f", ["id"])
+    assert table.numbers == [4, 6]
+
+
+@pytest.mark.parametrize(
+    ("raw", "message"),
+    [
+        (b"id,text\n1,x\n7.22E+16,y\n", "row 3: .* spreadsheet"),
+        (workbook([["id"], [72157594187037689]]), "row 2: .* spreadsheet"),
+        (b'id,text\n1,"open\n2,y\n', "row 2: a quotation mark"),
+        (b"id,text\n1,a,b\n", "row 2 has more cells"),
+        (b"key,text\n1,a\n", "no column 'id'. Its columns are: key, text"),
+        (b"ID,Id\n1,2\n", "two columns"),
+        (b"\n\n", "is empty"),
+        (b"PK\x03\x04 cut short", "not a readable xlsx"),
+    ],
+    ids=range(8),
+)
+def test_a_damaged_table_names_the_cause(raw, message):
+    with pytest.raises(UserError, match=message):
+        parse_table(raw, "f", ["id"]).ids("id")
+
+
+@given(st.lists(st.text('ab,;"\t\n é', max_size=8).map(lambda text: f"x{text}x"), min_size=1))
+def test_what_is_written_is_read_back(cells):
+    text = csv_text(["id", "text"], [(f"={n}", cell) for n, cell in enumerate(cells)])
+    table = parse_table(text.encode(), "f", ["id", "text"])
+    assert table.column("text") == cells
+    assert table.ids("id")[0] == "=0"
+
+
+@given(st.text('ab,;"\t\n{}[]:1', max_size=30))
+def test_any_text_is_a_table_or_a_clear_error(text):
+    try:
+        table = parse_table(text.encode(), "f")
+    except UserError:
+        return
+    assert all(len(row) == len(table.header) for row in table.rows)
+
+
+def test_numbers():
+    assert numbers(["3,5", "\u22121", "1e-12", "0,125"]) == [3.5, -1, 1e-12, 0.125]
+    assert numbers(["1.5", "1,234", "nan", "inf", "1e999", "1_0", ""]) == [1.5, *[None] * 6]
+
+
+def test_formulas_are_neutralised_and_numbers_are_not():
+    row = ["=1+1", " @x", "-cmd", "-1.5", -2, None, float("nan")]
+    assert csv_text(["h"], [row]).splitlines()[1] == "'=1+1,' @x,'-cmd,-1.5,-2,,"
+
+
+def test_latex_keeps_text_as_text():
+    table = latex_table(["a"], [[r"[x]_50% \input{y}"], [Latex(r"\textbf{1}")]])
+    assert r"{[}x{]}\_50\% \textbackslash{}input\{y\} \\" in table
+    assert r"\textbf{1} \\" in table
