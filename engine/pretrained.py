@@ -22,23 +22,27 @@ from storyjury.engine.device import choose_device
 from storyjury.engine.features.extraction import stored_picture
 from storyjury.engine.features.hub import fetching, quiet_transformers
 
+# Without {story}: given the story so far, a small model rewords it and ignores the photo.
 DEFAULT_PROMPT = (
-    "This is photo {number} of {count} in my album. {story}\n"
-    "Write the next sentence of my story: one short sentence about what happens in this photo."
+    "This is photo {number} of {count} in my album. "
+    "Write one short sentence of my story, about what happens in this photo."
 )
 MAX_NEW_TOKENS = 60
-NO_REPEAT_TOKENS = 5  # Small models otherwise copy the last sentence of the story so far.
+NO_REPEAT_TOKENS = 5  # Keeps a model from looping, or copying from its prompt.
 PHOTO_PIXELS = 1024
 _LOADING = {"trust_remote_code": False}
-# A full stop ends a sentence unless it follows a title or an initial.
 _SENTENCE = re.compile(
-    r""".*?(?:(?<!\b[A-Z])(?<!\b[DMSJ][rst])(?<!\bMrs)[.!?]+["'\u201d\u2019)]*(?=\s+[^a-z\s]|$)"""
-    r"|[\u3002\uff01\uff1f])"
+    r""".*?(?:
+        (?<!\b[A-Z]) (?<!\b[DMSJ][rst]) (?<!\bMrs) (?<![ap]\.m)  # Not after an initial or a title.
+        [.!?]+ (?: (?=\s|$) | ["'\u201d\u2019)]+ (?=\s[^a-z]|$) )  # "Look!" she said.
+        | [\u3002\uff01\uff1f]
+    )""",
+    re.VERBOSE,
 )
 
 
 class PretrainedTeller:
-    """Asks for one sentence a photo, showing the model that photo and the story so far."""
+    """Asks for one sentence a photo. A prompt may use {number}, {count}, {story} and {photo}."""
 
     def __init__(
         self,
@@ -110,7 +114,9 @@ class PretrainedTeller:
 
     def _reply(self, photo: Image.Image, prompt: str) -> str:
         if self._chats:
-            content = [{"type": "image", "image": photo}, {"type": "text", "text": prompt}]
+            before, _, after = prompt.rpartition("{photo}")
+            content: list[dict[str, Any]] = [{"type": "text", "text": before}] if before else []
+            content += [{"type": "image", "image": photo}, {"type": "text", "text": after}]
             inputs = self._processor.apply_chat_template(
                 [{"role": "user", "content": content}],
                 add_generation_prompt=True,

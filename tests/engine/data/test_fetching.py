@@ -1,0 +1,159 @@
+"""Every address here is a server that the test starts on loopback."""
+
+import io
+import tarfile
+import threading
+import time
+from collections import defaultdict
+from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from PIL import Image
+
+from storyjury.db.files.tables import read_table
+from storyjury.engine.data import download, fetching
+from storyjury.engine.data.download import Downloader, DownloadError, Patience
+from tests.engine.data.files import vist_files, write_picture
+
+QUICK = {"attempts": 3, "first_wait": 0.01, "silence": 5.0}
+STORY_ARCHIVE = "/story-in-sequence/SIS-with-labels.tar.gz"
+
+
+def photo_id(split, at):
+    return f"9007199254740993{split}{at}"
+
+
+def original(split, at):
+    return f"/{photo_id(split, at)}_aa_o.jpg"
+
+
+def archive(files):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as tar:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            tar.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked[self.path].append(time.monotonic())
+        script = self.server.replies.get(self.path) or [self.server.otherwise]
+        reply = script.pop(0) if len(script) > 1 else script[0]
+        if reply == "silence":
+            self.server.ended.wait(10)
+            return
+        status, headers, body = (200, {}, reply) if isinstance(reply, bytes) else reply
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(body)} | headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(download, "Patience", partial(Patience, **QUICK))
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.url = f"http://127.0.0.1:{server.server_port}"
+    server.asked, server.ended = defaultdict(list), threading.Event()
+    server.otherwise = write_picture(tmp_path / "large.png", (1200, 90)).read_bytes()
+
+    def image(photo):
+        secret = {"secret": "bb"} if photo in (photo_id(2, 0), photo_id(2, 1)) else {}
+        address = {"url_o": f"{server.url}/{photo}_aa_o.jpg"}
+        return {} if photo == photo_id(3, 9) else address | secret
+
+    packed = archive(vist_files(image) | {"../outside.txt": b"no"})
+    captions = "/description-in-isolation/DII-with-labels.tar.gz"
+    server.replies = {STORY_ARCHIVE: [packed], captions: [packed]}
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    yield server
+    server.ended.set()
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def fetch(cli, site, tmp_path):
+    return partial(cli, "data", "fetch", "vist", "--url", site.url, "--out", tmp_path / "vist")
+
+
+def test_a_first_part_is_whole_sequences_and_the_rest_resumes(cli, fetch, site, tmp_path):
+    assert fetch("--photos", 15).code == 0
+    splits = cli("data", "import", "vist", tmp_path / "vist", "--json").json["splits"]
+    assert [counts["with_photos"] for counts in splits.values()] == [1, 1, 1]
+    assert "29 of 30 photos" in fetch("--photos", "all").out
+    assert {len(times) for times in site.asked.values()} == {1}
+    with Image.open(tmp_path / f"vist/photos/{photo_id(1, 0)}.jpg") as scaled:
+        assert (scaled.format, scaled.width) == ("JPEG", 1024)
+    assert not list(tmp_path.rglob("outside.txt"))
+
+
+def test_dead_links_are_listed_and_passing_faults_are_retried(fetch, site, tmp_path):
+    site.replies |= {
+        original(1, 0): [(404, {}, b"")],
+        original(1, 1): [b"<html>Sign in</html>"],
+        original(1, 2): [(302, {"Location": "/images/photo_unavailable.png"}, b"")],
+        original(1, 3): [(500, {}, b""), (429, {}, b""), site.otherwise],
+        original(1, 4): [(200, {"Content-Length": 999}, b"cut"), site.otherwise],
+        original(1, 5): [(503, {}, b"")] * 3 + [site.otherwise],
+        f"/{photo_id(2, 1)}_bb_b.jpg": [(410, {}, b"")],
+    }
+    outcome = fetch("--photos", "all")
+    assert (outcome.code, "Still to fetch: 1." in outcome.err) == (1, True)
+    dead = read_table(tmp_path / "vist/dead-links.csv")
+    assert dead.column("photo") == [photo_id(1, 0), photo_id(1, 1), photo_id(1, 2), photo_id(3, 9)]
+    assert dead.column("reason")[::2] == ["HTTP 404", "removed from Flickr"]
+    assert [len(site.asked[original(1, at)]) for at in range(6)] == [1, 1, 1, 3, 2, 3]
+    # The original is asked for only when the small copy is gone.
+    assert [len(site.asked[original(2, at)]) for at in range(2)] == [0, 1]
+    assert fetch("--photos", "all").code == 0
+    assert len(list((tmp_path / "vist/photos").iterdir())) == 26
+
+
+def test_retry_after_holds_back_the_next_photo_too(site):
+    site.replies["/busy"] = [(429, {"Retry-After": "1"}, b"")]
+    downloader = Downloader(Patience(**QUICK | {"attempts": 1}))
+    with pytest.raises(DownloadError, match="HTTP 429"):
+        downloader.get(f"{site.url}/busy", 100)
+    downloader.get(f"{site.url}/next", 10**6)
+    downloader.close()
+    assert site.asked["/next"][0] - site.asked["/busy"][0] >= 1
+
+
+def test_silence_times_out_and_size_is_limited(site):
+    site.replies["/silent"] = ["silence"]
+    hasty, patient = (Downloader(Patience(1, silence=seconds)) for seconds in (0.1, 5))
+    with pytest.raises(DownloadError, match="timed out"):
+        hasty.get(f"{site.url}/silent", 100)
+    with pytest.raises(DownloadError, match="larger than"):
+        patient.get(f"{site.url}/large", 100)
+    hasty.close()
+    patient.close()
+
+
+def test_a_host_that_stays_down_stops_the_download(fetch, site, monkeypatch):
+    monkeypatch.setattr(fetching, "_GIVE_UP_AFTER", 2)
+    site.otherwise = (502, {}, b"")
+    outcome = fetch("--photos", "all", "--workers", 1)
+    assert (outcome.code, "HTTP 502" in outcome.err) == (1, True)
+    assert original(3, 8) not in site.asked
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [((404, {}, b""), "HTTP 404"), (b"<html>", "fetched"), (archive({"a": b""}), "has no train")],
+    ids=["gone", "page", "other archive"],
+)
+def test_a_bad_archive_leaves_nothing(fetch, site, tmp_path, reply, cause):
+    site.replies[STORY_ARCHIVE] = [reply]
+    outcome = fetch()
+    assert (outcome.code, cause in outcome.err) == (2, True)
+    assert not (tmp_path / "vist").exists()
