@@ -31,9 +31,11 @@ def render(workspace: Workspace) -> None:
     if (evidence := choose_study(workspace)) is None:
         return
     show_notes(evidence.score_notes)
-    if evidence.unscored and st.button("Compute BLEU, ROUGE-L and CIDEr now", type="primary"):
+    ready = evidence.scores.dropna(subset="cider")["system"] if "cider" in evidence.scores else ()
+    lacking = sorted(set(evidence.unscored) - set(ready))
+    if lacking and st.button("Compute BLEU, ROUGE-L and CIDEr now", type="primary"):
         with st.spinner("Scoring the stories"):
-            _score(workspace, evidence)
+            _score(workspace, evidence, lacking)
         st.rerun()
     average = "rating" in evidence.judgements and st.toggle("Average each story's ratings first")
     # As text, because Streamlit hashes only a sample of a large frame.
@@ -51,7 +53,7 @@ def render(workspace: Workspace) -> None:
         coefficient = st.selectbox(
             "Coefficient", COEFFICIENT_NAMES, format_func=COEFFICIENT_NAMES.__getitem__
         )
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns([6, 5], gap="medium")
     with left:
         scatter = charts.scatter(found, aspect, metric, caveat)
         view = f"{st.query_params['study']}/{aspect}/{metric}"
@@ -61,10 +63,10 @@ def render(workspace: Workspace) -> None:
         chart_downloads(scatter, "scatter")
     with right:
         show_chart(charts.heat_map(found, coefficient, caveat), "heat-map")
+    show_notes(found.notes)
     clicked = [point["key"] for point in event["selection"].get(charts.SELECTION, ())]
     _show_point(workspace, evidence, charts.points_of(found, aspect, metric), clicked, view)
 
-    show_notes(found.notes)
     shown = list(dict.fromkeys([metric, *charts.featured(scored)]))[:2]
     show_chart(charts.histograms(found, aspect, shown, caveat), "histograms", stretch=False)
     for name, sheet in correlation_sheets(found).items():
@@ -81,11 +83,11 @@ def _correlate(content: str, turing: bool, average: bool, _evidence: Evidence) -
     return correlate(_evidence.judgements, _evidence.scores, turing=turing, average=average)
 
 
-def _score(workspace: Workspace, evidence: Evidence) -> None:
+def _score(workspace: Workspace, evidence: Evidence, systems: list[str]) -> None:
     from storyjury.engine.metrics.stored import score_system
 
     dataset = evidence.study.dataset if evidence.study else None
-    for name in evidence.unscored:
+    for name in systems:
         ids = [story for (_, system), story in evidence.story_ids.items() if system == name]
         with workspace.read() as connection:
             system = get_system(connection, name, dataset)

@@ -1,7 +1,9 @@
 """One point of the scatter: its photos, stories, scores and votes."""
 
+from html import escape
 from string import ascii_lowercase
 from typing import Any
+from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
@@ -35,6 +37,8 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
             for name, i in ids.items()
         ]
         show_stories(sequence.photos, rows)
+        query = urlencode({"data": evidence.study.dataset, "sequence": item})
+        st.html(f'<a href="browse?{escape(query)}">All stories of these photos</a>')
     else:
         show_note("These votes came without photos or stories.")
         for name in systems:

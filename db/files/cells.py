@@ -12,6 +12,7 @@ import pandas as pd
 from storyjury.db.errors import some_of
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
+_ACCOUNTING = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -36,6 +37,7 @@ class Reading:
 def numbers(cells: Sequence[str]) -> list[float | None]:
     """A column's numbers, with a decimal point or comma. None for a cell that is not one."""
     plain = [unicodedata.normalize("NFKC", cell).replace("\u2212", "-") for cell in cells]
+    plain = [_ACCOUNTING.sub(r"-\1\2", cell) for cell in plain]
     valid = [cell if _NUMBER.fullmatch(cell) else "" for cell in plain]
     if any("." in cell for cell in valid):  # Beside points, 1,234 could be either of two numbers.
         valid = ["" if _THOUSANDS.fullmatch(cell) else cell for cell in valid]
@@ -44,8 +46,8 @@ def numbers(cells: Sequence[str]) -> list[float | None]:
 
 
 def label_key(label: str) -> str:
-    """What two spellings of one label share: they may differ in case and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    """What two spellings of one label share: they may differ in case, spacing and a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().removesuffix(".").split())
 
 
 def unify_spellings(reading: Reading, *columns: str) -> None:
@@ -59,4 +61,6 @@ def unify_spellings(reading: Reading, *columns: str) -> None:
         for name in columns:
             reading.table[name] = [merged.get(old, old) for old in reading.table[name].tolist()]
         examples = some_of((f"{old!r} as {new!r}" for old, new in merged.items()), 3)
-        reading.notes.append(f"Names that differ in case or spacing were read as one: {examples}.")
+        reading.notes.append(
+            f"Names that differ in case, spacing or a full stop were read as one: {examples}."
+        )

@@ -137,7 +137,8 @@ def _finish(reading: Reading, rows: Sequence[Any], columns: list[str], cure: str
 
 def read_scores(paths: Paths, judgements: pd.DataFrame | None = None) -> Reading:
     """Scores by item and system, one column per metric, spelled as `judgements` spells them."""
-    reading, rows = Reading(), []
+    reading = Reading()
+    rows: list[tuple[str, str, str, float, str]] = []
     for path in distinct_paths(paths):
         table = read_table(path, [NAMES["item"], NAMES["system"]])
         keys = [table.find(NAMES["item"]), table.find(NAMES["system"])]

@@ -22,7 +22,7 @@ _Rows = list[tuple[int, list[str]]]
 
 _SEPARATORS = "\t;,|"
 _HEADER_WITHIN = 30
-_RULE = re.compile(r"[-=_:]{3,}")
+_RULE = re.compile(r"[-=_:]{3,}|```\w*")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d{2}")
 _WHOLE_WITH_POINT = re.compile(r"\d+[.,]0")
 _NEUTRALISED = re.compile(r"'[=+@-]")
@@ -97,8 +97,8 @@ def parse_table(raw: bytes, source: str, required: Sequence[Wanted] = ()) -> Tab
         rows = max(sheets, key=lambda sheet: _best_header(sheet, required)[0], default=[])
     else:
         text = decode_text(raw, source)
-        if re.match(r"\s*(\{|\[\s*[{\]])", text):
-            rows = _json_rows(text, source)
+        if re.match(r"\s*(```\w*\s*)?(\{|\[\s*[{\]])", text):
+            rows = _json_rows(re.sub(r"(?m)^```\w*$", "", text), source)
         else:
             rows = _separated_rows(text, source, required)
     return _below_header(rows, source, required)
@@ -236,7 +236,7 @@ def _sheets(raw: bytes, source: str) -> list[_Rows]:
             book = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
             sheets = []
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some writers misstate them.
+                sheet.reset_dimensions()  # Some writers misstate them.
                 values = sheet.iter_rows(values_only=True)
                 sheets.append(list(_filled([_sheet_cell(v) for v in row] for row in values)))
         return sheets

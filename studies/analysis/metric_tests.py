@@ -20,8 +20,7 @@ def compare_metrics(observed: Observations, by: str, seed: int) -> list[dict[str
     """Each two metrics, the better first. `by` is "pearson" or "spearman"."""
     known: dict[tuple[str, bytes], Coefficient] = {}
     rows, moments = [], []
-    for names in combinations(sorted(observed.scores), 2):
-        a, b = map(str, names)
+    for a, b in combinations(sorted(observed.scores.columns), 2):
         common = observed.scored(a, b)
         if common.obstacle(a) or common.obstacle(b) or common.clusters.items < FEWEST_ITEMS:
             continue

@@ -193,7 +193,8 @@ def _analyse_ratings(ratings: pd.DataFrame) -> Results:
     if ratings.empty:
         return Results(notes=["There are no ratings."])
     notes = Notes()
-    aspects, systems = [], []
+    aspects = []
+    systems: list[dict[str, Any]] = []
     for aspect, rows in by_aspect(counted(ratings)):
         alpha, reason = agreement.interval_alpha(rows)
         notes.add(aspect, reason)

@@ -57,7 +57,7 @@ def _fit(wins: Floats) -> Floats:
         limit=100_000,
     )
     strength = np.log(floats(fitted.scores.sort_index()))
-    return np.asarray(strength - strength.mean()).round(10) + 0.0
+    return np.asarray((strength - strength.mean()).round(10) + 0.0)
 
 
 def _with_intervals(

@@ -27,7 +27,13 @@ def heat_map(found: Correlations, coefficient: str, caveat: str = "") -> alt.Lay
         interval=list(map(interval, cells["low"], cells["high"])),
     )
     base = alt.Chart(cells).encode(
-        x=alt.X("aspect:N", title=None, axis=alt.Axis(orient="top", labelAngle=0, labelLimit=110)),
+        x=alt.X(
+            "aspect:N",
+            title=None,
+            axis=alt.Axis(
+                orient="top", labelAngle=0, labelLimit=110, labelOverlap=False, labelFlush=False
+            ),
+        ),
         y=rows("metric", list(cells["metric"].unique())),
         tooltip=["metric:N", "aspect:N", alt.Tooltip("label:N", title="value"), "interval:N"],
     )
@@ -99,7 +105,7 @@ def histograms(
             start = edges[:-1] + place * width
             bar = {"panel": panel, "system": system, "share": share, "start": start}
             bars.append(pd.DataFrame(bar | {"end": start + width}))
-    return (
+    chart: alt.FacetChart = (
         alt.Chart(pd.concat(bars, ignore_index=True), width=200, height=150)
         .mark_rect()
         .encode(
@@ -114,3 +120,4 @@ def histograms(
         .resolve_scale(x="independent")
         .properties(title=heading(f"Score distributions: {aspect}", caveat))
     )
+    return chart

@@ -6,7 +6,7 @@ import pandas as pd
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.charts.style import BLUE, GREY, ORANGE, WIDTH, heading, legend, rows
 
-_OUTCOMES = {"wins_a": "First named wins", "ties": "Tie or unsure", "wins_b": "Second named wins"}
+_OUTCOMES = {"wins_a": "First wins", "ties": "Tie/unsure", "wins_b": "Second wins"}
 
 
 def result_charts(results: Results, aspect: str, caveat: str = "") -> dict[str, alt.LayerChart]:
@@ -40,11 +40,11 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title) -> alt.LayerChart:
     bars = pd.concat(parts, ignore_index=True).assign(end=lambda own: own["start"] + own["share"])
     base = alt.Chart(bars).encode(y=rows("pair", names.tolist()))
     colours = alt.Scale(domain=list(_OUTCOMES.values()), range=["#56B4E9", "#CCCCCC", ORANGE])
-    axis = {"title": "Share of votes", "axis": alt.Axis(format="%", tickCount=4)}
+    axis = alt.Axis(title="Share of votes", format="%", tickCount=4)
     chart = alt.LayerChart(
         layer=[
             base.mark_bar().encode(
-                x=alt.X("start:Q", scale=alt.Scale(domain=[0, 1]), **axis),
+                x=alt.X("start:Q", scale=alt.Scale(domain=[0, 1]), axis=axis),
                 x2="end:Q",
                 color=alt.Color("outcome:N", scale=colours, legend=legend()),
                 tooltip=["pair:N", "outcome:N", "votes:Q", alt.Tooltip("share:Q", format=".1%")],

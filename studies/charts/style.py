@@ -1,5 +1,6 @@
 """What the charts share. The colours are Okabe and Ito's, which colour-blind readers tell apart."""
 
+import textwrap
 from collections.abc import Sequence
 
 import altair as alt
@@ -22,10 +23,18 @@ def legend() -> alt.Legend:
 
 
 def rows(field: str, names: Sequence[str]) -> alt.Y:
-    axis = alt.Axis(labelLimit=300, labelOverlap=False, ticks=False, domain=False, labelPadding=6)
+    axis = alt.Axis(
+        labelLimit=300,
+        labelOverlap=False,
+        labelFlush=False,
+        ticks=False,
+        domain=False,
+        labelPadding=6,
+    )
     return alt.Y(f"{field}:N", scale=alt.Scale(domain=list(names)), title=None, axis=axis)
 
 
 def heading(text: str, caveat: str) -> alt.Title:
     """`caveat` stays with a figure wherever it goes, such as that its votes are simulated."""
-    return alt.Title(text, subtitle=caveat or alt.Undefined, anchor="start", subtitleColor=GREY)
+    lines = textwrap.wrap(caveat, 60)
+    return alt.Title(text, subtitle=lines or alt.Undefined, anchor="start", subtitleColor=GREY)

@@ -98,7 +98,7 @@ def write_report(
         ),
         "methods.txt": "".join(f"{head}. {text}\n\n" for head, text in methods.items()),
         "methods.tex": "".join(
-            f"\\paragraph{{{head}}} {latex_escape(text)}\n\n" for head, text in methods.items()
+            f"\\paragraph{{{head}}} {_latex_prose(text)}\n\n" for head, text in methods.items()
         ),
         "ratings.csv" if "rating" in votes else "votes.csv": _csv(votes),
         "results.json": json.dumps(numbers, indent=2, allow_nan=False) + "\n",
@@ -118,6 +118,10 @@ def _page(**values: object) -> str:
     source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(source).render(long_sheets=LONG_SHEETS, **values)
+
+
+def _latex_prose(text: str) -> str:
+    return re.sub(r'(^|(?<=\s))"', "``", latex_escape(text)).replace('"', "''")
 
 
 def _csv(table: pd.DataFrame) -> str:

@@ -79,9 +79,14 @@ def result_sheets(results: Results, turing: bool = False) -> dict[str, Sheet]:
             "which is 0.5 without bias. Its p is not corrected.",
             records(results.aspects),
             aspect,
-            {"Votes": "votes", "Items": "items", "Annotators": "annotators"}
-            | {"Alpha": _as(number, "alpha"), "First side": _bounded("first_side", "first_side_")}
-            | {"p": _as(p_value, "first_side_p")},
+            {
+                "Votes": "votes",
+                "Items": "items",
+                "Annotators": "annotators",
+                "Alpha": _as(number, "alpha"),
+                "First side": _bounded("first_side", "first_side_"),
+                "p": _as(p_value, "first_side_p"),
+            },
         ),
         "with-excluded": _pair_sheet(
             "With the excluded annotators", results.pairs_with_excluded, turing
@@ -92,9 +97,13 @@ def result_sheets(results: Results, turing: bool = False) -> dict[str, Sheet]:
             "same. Seconds is the median per item.",
             records(results.annotators),
             {"Annotator": "annotator", "Excluded": lambda row: "yes" if row["excluded"] else "no"},
-            {"Votes": "votes", "Agreement": _as(percent, "agreement")}
-            | {"First side": _as(percent, "first_side"), "Ties": _as(percent, "ties")}
-            | {"Seconds": lambda row: number(row["seconds"], 0)},
+            {
+                "Votes": "votes",
+                "Agreement": _as(percent, "agreement"),
+                "First side": _as(percent, "first_side"),
+                "Ties": _as(percent, "ties"),
+                "Seconds": lambda row: number(row["seconds"], 0),
+            },
         ),
     }
     return {name: sheet for name, sheet in sheets.items() if sheet.rows}
@@ -116,8 +125,13 @@ def _pair_sheet(title: str, pairs: pd.DataFrame, turing: bool) -> Sheet:
         f"{meaning} {_CLUSTERED} p is against 0.5; Holm's is corrected over all rows.",
         records(pairs),
         names,
-        {"Votes": "votes", **outcomes, "Preference": _bounded("preference")}
-        | {"p": _as(p_value, "p_unadjusted"), "Holm p": _as(p_value, "p")},
+        {
+            "Votes": "votes",
+            **outcomes,
+            "Preference": _bounded("preference"),
+            "p": _as(p_value, "p_unadjusted"),
+            "Holm p": _as(p_value, "p"),
+        },
     )
 
 
@@ -135,8 +149,12 @@ def _rating_sheets(results: Results) -> dict[str, Sheet]:
             "Krippendorff's alpha (interval).",
             records(results.aspects),
             {"Aspect": "aspect"},
-            {"Ratings": "ratings", "Items": "items", "Annotators": "annotators"}
-            | {"Alpha": _as(number, "alpha")},
+            {
+                "Ratings": "ratings",
+                "Items": "items",
+                "Annotators": "annotators",
+                "Alpha": _as(number, "alpha"),
+            },
         ),
     }
 
@@ -173,9 +191,11 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             "is Pearson's, stepped up to the whole panel by Spearman-Brown.",
             records(found.ceiling),
             {"Aspect": "aspect"},
-            {"n": "points"}
-            | {label: _as(number, name) for name, label in COEFFICIENT_NAMES.items()}
-            | {"Reliability": _as(number, "reliability")},
+            {
+                "n": "points",
+                **{label: _as(number, name) for name, label in COEFFICIENT_NAMES.items()},
+                "Reliability": _as(number, "reliability"),
+            },
         ),
         "accuracy": _sheet(
             "Pairwise accuracy",
@@ -184,11 +204,14 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             "Always answering 'tie' would score People's ties. 95% intervals are by item.",
             records(found.accuracy),
             both,
-            {"Pairs": "pairs", "Plain": _bounded("plain", "plain_")}
-            | {"Tie-calibrated": _bounded("tie_calibrated", "tie_calibrated_")}
-            | {"Threshold": lambda row: f"{row['threshold']:.3g}"}
-            | {"People's ties": _as(number, "human_ties")}
-            | {"Without ties": _as(number, "without_ties")},
+            {
+                "Pairs": "pairs",
+                "Plain": _bounded("plain", "plain_"),
+                "Tie-calibrated": _bounded("tie_calibrated", "tie_calibrated_"),
+                "Threshold": lambda row: f"{row['threshold']:.3g}",
+                "People's ties": _as(number, "human_ties"),
+                "Without ties": _as(number, "without_ties"),
+            },
         ),
         "system-level": _coefficient_sheet(
             "Metrics against people, by system",
@@ -200,11 +223,17 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             "The difference in correlation with people. p is from a paired permutation test by "
             "item, or the clustered test if that is larger, Holm-corrected within each aspect.",
             records(found.comparisons),
-            {"Aspect": "aspect", "Higher": "metric_a", "Lower": "metric_b"}
-            | {"By": lambda row: COEFFICIENT_NAMES[row["coefficient"]]},
-            {"Difference": _as(number, "difference")}
-            | {"Interval": lambda row: interval(row["low"], row["high"])}
-            | {"Holm p": _as(p_value, "p")},
+            {
+                "Aspect": "aspect",
+                "Higher": "metric_a",
+                "Lower": "metric_b",
+                "By": lambda row: COEFFICIENT_NAMES[row["coefficient"]],
+            },
+            {
+                "Difference": _as(number, "difference"),
+                "Interval": lambda row: interval(row["low"], row["high"]),
+                "Holm p": _as(p_value, "p"),
+            },
         ),
         "disagreements": _sheet(
             "Sharpest disagreements",
@@ -212,8 +241,12 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             + (" Both figures are for the first named less the second." if paired else ""),
             records(found.disagreements),
             both | {"Item": "item", "Systems" if paired else "System": _systems},
-            {"Score": _as(number, "score"), "People": _as(number, "human")}
-            | {"Judgements": "judgements", "Gap": _as(percent, "gap")},
+            {
+                "Score": _as(number, "score"),
+                "People": _as(number, "human"),
+                "Judgements": "judgements",
+                "Gap": _as(percent, "gap"),
+            },
         ),
     }
     return {name: sheet for name, sheet in sheets.items() if sheet.rows}

@@ -85,7 +85,7 @@ def test_any_text_is_a_table_or_a_clear_error(text):
 
 
 def test_numbers():
-    assert numbers(["3,5", "\u22121", "1e-12", "0,125"]) == [3.5, -1, 1e-12, 0.125]
+    assert numbers(["3,5", "\u22121", "1e-12", "0,125", "(2)"]) == [3.5, -1, 1e-12, 0.125, -2]
     assert numbers(["1.5", "1,234", "nan", "inf", "1e999", "1_0", ""]) == [1.5, *[None] * 6]
 
 
