@@ -67,8 +67,8 @@ def planned_and_simulated_power(
 
 PANELS = {
     "150 items x 5 votes, 25 annotators": Panel(),
-    "The same, a few annotators doing most": Panel(annotators=40, workload_skew=1),
-    "The same, no item or annotator effects": Panel(item_effect=0, annotator_effect=0),
+    "150 x 5, 40 annotators, a few doing most": Panel(annotators=40, workload_skew=1),
+    "150 x 5, 25 annotators, no effects": Panel(item_effect=0, annotator_effect=0),
     "50 x 3, 8 annotators": Panel(items=50, votes_per_item=3, annotators=8),
     "100 x 3, 3 annotators": Panel(items=100, votes_per_item=3, annotators=3),
 }
