@@ -1,0 +1,1 @@
+"""Runs `storyjury` commands for the web app, in processes of their own."""

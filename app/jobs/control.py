@@ -1,0 +1,106 @@
+"""Starts, lists, stops, resumes and forgets a workspace's jobs."""
+
+import json
+import secrets
+import shutil
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from filelock import FileLock
+
+from storyjury.app.jobs.folder import RECORD, Job, JobFolder, JobRecord
+from storyjury.app.jobs.processes import environment, explain_failure, python_module
+from storyjury.app.jobs.supervisor import READY
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+
+
+def _home(workspace: Workspace) -> Path:
+    return workspace.root / "jobs"
+
+
+def list_jobs(workspace: Workspace) -> tuple[list[Job], list[str]]:
+    """The jobs, newest first, and what is wrong with any that cannot be read."""
+    jobs, problems = [], []
+    for record in _home(workspace).glob(f"*/{RECORD}"):
+        try:
+            jobs.append(JobFolder(record.parent).look())
+        except UserError as error:
+            problems.append(str(error))
+    return sorted(jobs, key=lambda job: -job.record.started), problems
+
+
+def start_job(
+    workspace: Workspace, kind: str, subject: str, dataset: str, commands: list[list[str]]
+) -> Job:
+    record = JobRecord(kind, subject, dataset, commands, time.time())
+    folder = JobFolder(_home(workspace) / f"{kind}-{secrets.token_hex(4)}")
+    try:
+        _home(workspace).mkdir(parents=True, exist_ok=True)
+        with FileLock(_home(workspace) / ".lock"):  # Of two clicks, the second sees the first.
+            if any(job.active and _same_work(job, record) for job in list_jobs(workspace)[0]):
+                raise UserError(f"A {kind} job for {subject} is running already.")
+            folder.path.mkdir()
+            _launch(workspace, folder, record)
+    except OSError as error:
+        raise UserError(f"No job can start in {_home(workspace)}: {error.strerror}.") from None
+    return folder.look()
+
+
+def _same_work(job: Job, record: JobRecord) -> bool:
+    theirs = job.record
+    same_data = theirs.dataset == record.dataset or record.kind == "train"
+    return same_data and (theirs.kind, theirs.subject) == (record.kind, record.subject)
+
+
+def _launch(workspace: Workspace, folder: JobFolder, record: JobRecord) -> None:
+    with folder.output.open("ab") as output:
+        supervisor = subprocess.Popen(
+            [*python_module("storyjury.app.jobs.supervisor"), str(folder.path)],
+            env=environment(workspace.root, workspace.db_url),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=output,
+            text=True,
+            start_new_session=True,  # Ctrl-C on the server does not reach it.
+        )
+    assert supervisor.stdin is not None
+    assert supervisor.stdout is not None
+    with suppress(BrokenPipeError), supervisor.stdin:
+        json.dump(asdict(record), supervisor.stdin)
+    with supervisor.stdout:
+        ready = supervisor.stdout.readline().strip() == READY
+    if not ready:
+        cause = explain_failure(supervisor.wait(), folder.output.read_text(errors="replace"))
+        shutil.rmtree(folder.path, ignore_errors=True)
+        raise UserError(f"The job could not start. {cause}")
+    threading.Thread(target=supervisor.wait, daemon=True).start()  # Leaves no zombie.
+
+
+def stop_job(job: Job) -> None:
+    job.folder.stop_request.touch()
+
+
+def resume_job(workspace: Workspace, job: Job) -> Job:
+    """Run its commands again in its place. Training goes on from its checkpoint."""
+    commands = [
+        [*command, "--resume"] if command[0] == "train" and "--resume" not in command else command
+        for command in job.record.commands
+    ]
+    old = job.record
+    started = start_job(workspace, old.kind, old.subject, old.dataset, commands)
+    forget_job(job)
+    return started
+
+
+def forget_job(job: Job) -> None:
+    """Remove an ended job's record and output. What it made stays."""
+    if job.active:
+        raise UserError("Stop the job first.")
+    with suppress(FileNotFoundError):
+        (job.folder.path / RECORD).unlink()
+    shutil.rmtree(job.folder.path, ignore_errors=True)

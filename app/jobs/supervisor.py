@@ -1,0 +1,67 @@
+"""The small process behind a job. It outlives the server, and signals only its own child."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from storyjury.app.jobs.folder import JobFolder, JobRecord
+from storyjury.app.jobs.processes import NICENESS, lower_priority, python_module
+
+READY = "ready"
+_POLL_SECONDS = 0.2
+_GRACE_SECONDS = 600  # For training to finish a step or a validation, and save.
+
+
+def supervise(folder: JobFolder, record: JobRecord) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: folder.stop_request.touch())
+    with folder.lock:
+        folder.write_record(record)  # The job is listed from now on.
+        with suppress(OSError):
+            os.write(sys.stdout.fileno(), f"{READY}\n".encode())
+        _give_way()
+        for arguments in record.commands:
+            if folder.stop_request.exists():
+                record = replace(record, stopped=True)
+                break
+            record = replace(record, code=_run(folder, arguments))
+            if record.code:
+                record = replace(record, stopped=folder.stop_request.exists())
+                break
+        folder.write_record(replace(record, ended=time.time()))
+
+
+def _give_way() -> None:
+    lower_priority(os.getpid())
+    with suppress(OSError):  # Linux may share time between process sessions before processes.
+        if sys.platform == "linux" and os.getsid(0) == os.getpid():
+            Path("/proc/self/autogroup").write_text(str(NICENESS))
+
+
+def _run(folder: JobFolder, arguments: list[str]) -> int:
+    with folder.output.open("ab", buffering=0) as output:
+        output.write(f"$ storyjury {shlex.join(arguments)}\n".encode())
+        child = subprocess.Popen(
+            [*python_module("storyjury.app"), *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    while child.poll() is None and not folder.stop_request.exists():
+        time.sleep(_POLL_SECONDS)
+    child.terminate()  # Once only: a second signal would forgo the checkpoint.
+    try:
+        return child.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        return child.wait()
+
+
+if __name__ == "__main__":
+    supervise(JobFolder(Path(sys.argv[1])), JobRecord(**json.load(sys.stdin)))

@@ -1,0 +1,84 @@
+"""Has runs tell of uploaded photos, in child processes. Nothing of the photos is kept."""
+
+import json
+import subprocess
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from storyjury.app.jobs.processes import environment, explain_failure, lower_priority, python_module
+from storyjury.db.workspace import Workspace
+
+_LIMIT_SECONDS = 30 * 60  # A first use downloads the model.
+_POLL_SECONDS = 0.2
+_one_model_in_memory = threading.Lock()
+
+
+class Telling:
+    """Works in the background. `outcomes` gains each teller's JSON, or `error`, in turn."""
+
+    def __init__(
+        self, workspace: Workspace, tellers: Sequence[str], photos: Sequence[bytes]
+    ) -> None:
+        self.tellers = list(tellers)
+        self.outcomes: dict[str, dict[str, Any]] = {}
+        self._workspace = workspace
+        self._cancelled = threading.Event()
+        self._thread = threading.Thread(target=self._tell_all, args=[photos], daemon=True)
+        self._thread.start()
+
+    @property
+    def active(self) -> bool:
+        return self._thread.is_alive()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
+
+    def _tell_all(self, photos: Sequence[bytes]) -> None:
+        try:
+            with TemporaryDirectory(prefix="storyjury-") as scratch:
+                files = [Path(scratch, f"photo-{number + 1}") for number in range(len(photos))]
+                for file, content in zip(files, photos, strict=True):
+                    file.write_bytes(content)
+                for teller in self.tellers:
+                    with _one_model_in_memory:
+                        if not self._cancelled.is_set():
+                            self._tell(teller, files)
+        except OSError as error:
+            for teller in self.tellers:
+                self.outcomes.setdefault(teller, {"error": f"It could not run: {error.strerror}."})
+
+    def _tell(self, teller: str, files: Sequence[Path]) -> None:
+        with subprocess.Popen(
+            [*python_module("storyjury.app"), "tell", "--json", "--", teller, *files],
+            env=environment(self._workspace.root, self._workspace.db_url),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        ) as child:
+            lower_priority(child.pid)
+            printed = self._wait_for(child)
+        if printed is None:
+            if not self._cancelled.is_set():
+                self.outcomes[teller] = {"error": f"It took over {_LIMIT_SECONDS // 60} minutes."}
+        elif child.returncode:
+            self.outcomes[teller] = {"error": explain_failure(child.returncode, printed[1])}
+        else:
+            self.outcomes[teller] = json.loads(printed[0])
+
+    def _wait_for(self, child: "subprocess.Popen[str]") -> tuple[str, str] | None:
+        for _ in range(round(_LIMIT_SECONDS / _POLL_SECONDS)):
+            try:
+                return child.communicate(timeout=_POLL_SECONDS)
+            except subprocess.TimeoutExpired:
+                if self._cancelled.is_set():
+                    break
+        child.kill()
+        return None

@@ -1,0 +1,115 @@
+"""The jobs on offer. Each is checked here first, so that a mistake shows before torch loads."""
+
+import shlex
+from collections.abc import Sequence
+
+from storyjury.app.jobs.control import start_job
+from storyjury.app.jobs.folder import Job
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.limits import check_name
+from storyjury.db.systems import HUMAN, list_systems
+from storyjury.db.workspace import Workspace
+from storyjury.engine.runs.folder import RunFolder, open_run
+from storyjury.engine.training.request import Request, resolve
+from storyjury.engine.training.settings import parse_assignments
+
+PRETRAINED = "hf:"
+
+
+def _options(**values: object) -> list[str]:
+    """Joined by `=`, so that no value can be taken for an option."""
+    return [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in values.items()
+        if value is not None and value is not False and value != ""
+    ]
+
+
+def parse_changes(text: str) -> dict[str, str]:
+    """Settings as people type them: `steps=100, seed = 1`, or one a line."""
+    words = shlex.shlex("=".join(part.strip() for part in text.split("=")), posix=True)
+    words.whitespace, words.whitespace_split = words.whitespace + ",;", True
+    words.escape = words.commenters = ""
+    try:
+        return parse_assignments([word for word in words if word != "--set"])
+    except ValueError:
+        raise UserError("The settings have a quotation mark that is never closed.") from None
+
+
+def start_training(workspace: Workspace, request: Request, evaluate: bool = False) -> Job:
+    """With `evaluate`, the run then tells the test split, and its stories are scored."""
+    if not request.resume and RunFolder(workspace, request.name).exists():
+        raise UserError(f"There is already a run {request.name!r}. Choose another name.")
+    resolve(workspace, request, lambda _: None)
+    chosen = _options(init=request.init, preset=request.preset, features=request.features)
+    commands = [
+        [
+            *("train", request.recipe, *_options(data=request.dataset, name=request.name), *chosen),
+            *(f"--set={key}={value}" for key, value in request.changes.items()),
+            *_options(resume=request.resume),
+        ]
+    ]
+    if evaluate:
+        _check_unused(workspace, request.dataset, request.name)
+        commands += [["generate", request.name], _score([request.name], request.dataset, "test")]
+    return start_job(workspace, "train", request.name, request.dataset, commands)
+
+
+def resume_training(workspace: Workspace, run: str) -> Job:
+    record = open_run(workspace, run).record()
+    return start_training(workspace, Request(record.recipe, record.dataset, run, resume=True))
+
+
+def start_generation(
+    workspace: Workspace,
+    teller: str,
+    dataset: str,
+    split: str,
+    name: str,
+    *,
+    score: bool = False,
+    **options: object,
+) -> Job:
+    """`teller` is a run or `hf:NAME`, and `options` are those of `storyjury generate`."""
+    if not teller.startswith(PRETRAINED):
+        open_run(workspace, teller)
+    if check_name("system", name) == HUMAN:
+        raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
+    commands = [["generate", teller, *_options(data=dataset, split=split, name=name, **options)]]
+    commands += [_score([name], dataset, split)] * score
+    return start_job(workspace, "generate", f"{name} ({split})", dataset, commands)
+
+
+def start_scoring(
+    workspace: Workspace,
+    systems: Sequence[str],
+    dataset: str,
+    split: str,
+    protocol: str | None = None,
+    metrics: Sequence[str] = (),
+) -> Job:
+    if not systems:
+        raise UserError("Choose at least one system to score.")
+    command = _score(systems, dataset, split) + _options(
+        protocol=protocol, metrics=",".join(metrics)
+    )
+    return start_job(workspace, "score", f"{some_of(systems)} ({split})", dataset, [command])
+
+
+def start_audit(
+    workspace: Workspace, dataset: str, split: str, systems: Sequence[str], metrics: Sequence[str]
+) -> Job:
+    command = ["audit", dataset, *_options(split=split, metrics=",".join(metrics))]
+    command += [f"--with={system}" for system in systems]
+    return start_job(workspace, "audit", dataset, dataset, [command])
+
+
+def _score(systems: Sequence[str], dataset: str, split: str) -> list[str]:
+    return ["score", *systems, *_options(data=dataset, split=split)]
+
+
+def _check_unused(workspace: Workspace, dataset: str, name: str) -> None:
+    with workspace.read() as connection:
+        taken = {system.name for system in list_systems(connection) if system.dataset == dataset}
+    if name in taken:
+        raise UserError(f"There is already a system {name!r}. Give the run another name.")

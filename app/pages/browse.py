@@ -1,0 +1,217 @@
+"""Photos with every system's sentences beneath them. The address holds every choice made here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+import streamlit as st
+
+from storyjury.app.views.markup import (
+    begin_page,
+    link,
+    page_url,
+    show,
+    show_caption,
+    show_next_step,
+)
+from storyjury.app.views.notices import TEMPLATE
+from storyjury.app.views.picking import current_dataset, dataset_box, split_box
+from storyjury.app.views.sequence import (
+    Shelf,
+    score_tables,
+    sequence_card,
+    usual_signature,
+    vote_table,
+)
+from storyjury.db import browse
+from storyjury.db.browse import Entry, Order, Query
+from storyjury.db.browse_votes import load_tallies
+from storyjury.db.datasets import Dataset, list_datasets
+from storyjury.db.systems import HUMAN, System, list_systems
+from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.names import in_usual_order, metric_label
+
+PAGE_SIZE = 10
+_FILTERS = ("Photos", "Votes", "Every system")
+_SCORES = "A story's score is the mean over leaving out each reference in turn. Signature: "
+
+
+def render(workspace: Workspace) -> None:
+    begin_page("Browse")
+    if (dataset := current_dataset(workspace)) is None:
+        return
+    if key := st.query_params.get("sequence"):
+        _show_sequence(workspace, dataset, key)
+    else:
+        _show_list(workspace, dataset)
+
+
+def _show_list(workspace: Workspace, dataset: Dataset) -> None:
+    query, systems, picked = _controls(workspace, dataset)
+    with workspace.read() as connection:
+        total = browse.count_matches(connection, query)
+    pages = max(1, ceil(total / PAGE_SIZE))
+    if st.session_state.setdefault("browsing", query) != query:
+        st.session_state.update(browsing=query, page=1)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note = f" {TEMPLATE}" if dataset.template else ""
+        show_caption(f"{total:,} sequence{'s' * (total != 1)}.{note}")
+        page = st.pagination(pages, max_visible_pages=5, key="page", bind="query-params")
+    if not total:
+        show_next_step(
+            f"Nothing in the {query.split} split matches. Shorten the search, drop a filter, "
+            "or try another split.",
+            links={"Show everything": page_url("browse", data=dataset.name)},
+        )
+        return
+    if len(systems) == 1:
+        show_next_step(
+            f"Only the references tell the {query.split} split so far. Add a system to compare.",
+            links={"Train or generate": "runs", "Upload a system's stories": "upload"},
+        )
+    entries, shelf = load_shelf(workspace, dataset, query, page)
+    if picked:
+        shelf = replace(shelf, open_systems=len(query.system_ids))
+    show(*(sequence_card(entry, shelf) for entry in entries))
+    _page_turners(page, pages)
+    if shelf.signature:
+        show_caption(_SCORES, shelf.signature)
+
+
+def load_shelf(
+    workspace: Workspace, dataset: Dataset, query: Query, page: int
+) -> tuple[list[Entry], Shelf]:
+    with workspace.read() as connection:
+        entries = browse.load_page(connection, query, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+    shelf = replace(_shelf(workspace, dataset, entries), phrase=query.text, order=query.order)
+    return entries, replace(shelf, signature=query.order.signature) if query.order else shelf
+
+
+def _shelf(workspace: Workspace, dataset: Dataset, entries: Sequence[Entry]) -> Shelf:
+    with workspace.read() as connection:
+        systems = {system.id: system for system in list_systems(connection, dataset.id)}
+        tallies = load_tallies(connection, [entry.sequence.id for entry in entries])
+    return Shelf(dataset, systems, tallies, usual_signature(entries))
+
+
+def _controls(workspace: Workspace, dataset: Dataset) -> tuple[Query, list[System], bool]:
+    """The query, the split's systems, and whether the user picked among them."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        dataset_box(workspace, dataset)
+        split = split_box(workspace, dataset)
+        with workspace.read() as connection:
+            systems = browse.systems_in_split(connection, dataset.id, split)
+        text = st.text_input(
+            "Search",
+            placeholder="A phrase, or an album's or a photo's id",
+            max_chars=200,
+            key="q",
+            type="search",
+            bind="query-params",
+        )
+        names = [system.name for system in systems]
+        picked = st.multiselect(
+            "Systems", names, placeholder="All", key="systems", bind="query-params"
+        )
+    shown = [system for system in systems if system.name in (picked or names)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        order = _order(workspace, shown, split)
+        only = st.pills(
+            "Only those with",
+            _FILTERS,
+            selection_mode="multi",
+            key="only",
+            bind="query-params",
+        )
+    photos, votes, by_all = (name in only for name in _FILTERS)
+    ids, phrase = [system.id for system in shown], " ".join(text.split())
+    return (
+        Query(dataset.id, split, ids, phrase, photos, votes, by_all, order),
+        systems,
+        bool(picked),
+    )
+
+
+def _order(workspace: Workspace, shown: Sequence[System], split: str) -> Order | None:
+    with workspace.read() as connection:
+        having = browse.sortable_metrics(connection, [system.id for system in shown], split)
+    metric = st.selectbox(
+        "Sort by",
+        in_usual_order(having),
+        index=None,
+        format_func=metric_label,
+        placeholder="A score" if having else "No scores yet",
+        disabled=not having,
+        key="sort",
+        bind="query-params",
+        width=170,
+    )
+    if metric is None:
+        return None
+    people_last = sorted(shown, key=lambda system: system.name == HUMAN)
+    ids = {system.name: system.id for system in people_last if system.id in having[metric]}
+    name = st.selectbox("Of", list(ids), key="of", bind="query-params", width=170)
+    rival = st.selectbox(
+        "Minus",
+        [other for other in ids if other != name],
+        index=None,
+        placeholder="Another system",
+        key="minus",
+        bind="query-params",
+        width=170,
+    )
+    first = st.selectbox(
+        "First", ["Highest", "Lowest"], key="first", bind="query-params", width=110
+    )
+    with workspace.read() as connection:
+        own, other = (
+            browse.story_signatures(connection, ids[each], split, metric)
+            for each in (name, rival or name)
+        )
+    signatures = sorted(own & other or own, reverse=True) or [""]
+    signature = signatures[0]
+    if len(signatures) > 1:
+        signature = st.selectbox("Signature", signatures, key="signature", bind="query-params")
+    return Order(metric, signature, ids[name], ids[rival] if rival else None, first == "Highest")
+
+
+def _page_turners(page: int, pages: int) -> None:
+    def turn(to: int) -> None:
+        st.session_state.update(page=to, turned=True)
+
+    with st.container(horizontal=True, horizontal_alignment="center"):
+        for label, to, key in (("Previous", page - 1, "Left"), ("Next", page + 1, "Right")):
+            st.button(label, on_click=turn, args=[to], disabled=not 0 < to <= pages, shortcut=key)
+    if st.session_state.pop("turned", False):
+        scroll = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
+        st.html(f"<script>{scroll} // {page}</script>", unsafe_allow_javascript=True)
+
+
+def _show_sequence(workspace: Workspace, dataset: Dataset, key: str) -> None:
+    with workspace.read() as connection:
+        others = [] if "data" in st.query_params else list_datasets(connection)
+        found = ((d, browse.load_entry(connection, d.id, key)) for d in [dataset, *others])
+        dataset, entry = next(((d, e) for d, e in found if e), (dataset, None))
+    if entry is None:
+        show_next_step(
+            f"The data set {dataset.name} has no sequence {key!r}.",
+            links={"Search for it": page_url("browse", data=dataset.name, q=key[:200])},
+        )
+        return
+    split, shelf = entry.sequence.split, replace(_shelf(workspace, dataset, [entry]), fold=False)
+    show(link(f"← The {split} split of {dataset.name}", "browse", data=dataset.name, split=split))
+    if dataset.template:
+        show_caption(TEMPLATE)
+    show(sequence_card(entry, shelf))
+    st.subheader("Scores", anchor=False)
+    for signature, scores in (tables := score_tables(entry, shelf)).items():
+        show(scores)
+        show_caption(_SCORES, signature)
+    if not tables:
+        show_caption("None yet. ", link("Score the systems", "runs", data=dataset.name, do="Score"))
+    st.subheader("Votes", anchor=False)
+    if votes := vote_table(entry, shelf):
+        show(votes)
+        show_caption("Checks, and excluded and surplus votes, are not counted.")
+    else:
+        show_caption("None on this sequence. ", link("Create a study", "new_study"))

@@ -1,0 +1,144 @@
+"""Starts, stops and resumes training, generation and scoring, and follows them live."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import streamlit as st
+
+from storyjury.app.jobs.control import list_jobs
+from storyjury.app.jobs.folder import Job
+from storyjury.app.jobs.work import resume_training
+from storyjury.app.views import run_forms
+from storyjury.app.views.job_list import attempt, keep_fresh, show_jobs
+from storyjury.app.views.markup import (
+    begin_page,
+    link,
+    page_url,
+    show,
+    show_caption,
+    show_next_step,
+    table,
+    tag,
+)
+from storyjury.app.views.notices import show_warning
+from storyjury.app.views.picking import current_dataset, dataset_box
+from storyjury.app.views.run_details import RunView, runs_table, show_run, view_run
+from storyjury.db.datasets import Dataset
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+from storyjury.engine.runs.folder import list_runs
+from storyjury.engine.training.recipes import get_recipe
+
+_WATCH = "Watch"
+_ENDED_JOBS = 10
+
+
+def render(workspace: Workspace) -> None:
+    begin_page("Runs")
+    if (dataset := current_dataset(workspace)) is None:
+        return
+    if st.session_state.pop("job started", False):
+        st.session_state["do"] = _WATCH
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        dataset_box(workspace, dataset)
+        doing = st.segmented_control(
+            "What to do",
+            [_WATCH, "Train", "Generate", "Score"],
+            default=_WATCH,
+            required=True,
+            label_visibility="collapsed",
+            key="do",
+            bind="query-params",
+        )
+    started: str | bool | None
+    if doing == "Train":
+        if started := run_forms.train_form(workspace, dataset):
+            st.query_params["run"] = started
+    elif doing == "Generate":
+        started = run_forms.generate_form(workspace, dataset)
+    elif doing == "Score":
+        started = run_forms.score_form(workspace, dataset)
+    else:
+        keep_fresh(lambda: _watch(workspace, dataset), lambda: _busy(workspace))
+        return
+    if started:
+        st.session_state["job started"] = True
+        st.rerun()
+
+
+def _busy(workspace: Workspace) -> bool:
+    training = any(folder.status() == "running" for folder in list_runs(workspace))
+    return training or any(job.active for job in list_jobs(workspace)[0])
+
+
+def _jobs_of(run: str, jobs: Sequence[Job]) -> list[Job]:
+    return [job for job in jobs if (job.record.kind, job.record.subject) == ("train", run)]
+
+
+def _watch(workspace: Workspace, dataset: Dataset) -> None:
+    jobs, problems = list_jobs(workspace)
+    runs = []
+    for folder in list_runs(workspace):
+        try:
+            runs.append(view_run(workspace, folder, _jobs_of(folder.name, jobs)))
+        except UserError as error:
+            problems.append(str(error))
+    for problem in problems:
+        show_warning(problem)
+    runs = [run for run in runs if run.record.dataset == dataset.name]
+    jobs = [job for job in jobs if job.record.dataset == dataset.name]
+    # The newest job stays in sight even when it went well, so that its end is not missed.
+    urgent = [job for job in jobs if job.state != "finished" or job is jobs[0]]
+    with st.container():  # What follows keeps its place, however many jobs there are.
+        show_jobs(workspace, urgent)
+    if runs:
+        show(runs_table(runs))
+        _show_chosen(workspace, runs, jobs)
+    elif not any(job.active for job in jobs):
+        show_next_step(
+            f"Nothing has been trained on {dataset.name} yet. Begin with xe-ss, from which AREL "
+            "and the other policy recipes start. Jobs go on when this page or the server closes.",
+            f"storyjury train xe-ss --data {dataset.name} --name first",
+            {"Train it here": page_url("runs", data=dataset.name, do="Train")},
+        )
+    if finished := [job for job in jobs if job not in urgent][:_ENDED_JOBS]:
+        st.subheader("Earlier jobs", anchor=False)
+        show_jobs(workspace, finished)
+
+
+def _show_chosen(workspace: Workspace, runs: Sequence[RunView], jobs: Sequence[Job]) -> None:
+    by_name = {run.record.name: run for run in runs}
+    latest = max(
+        runs, key=lambda run: (run.status == "running", run.log[-1]["time"] if run.log else 0)
+    )
+    run = by_name.get(st.query_params.get("run", ""), latest)
+    record, name = run.record, run.record.name
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(tag("h3", name))
+        if run.validations:
+            show_generate = link(
+                "Generate →", "runs", data=record.dataset, do="Generate", teller=name
+            )
+            st.html(show_generate, width="content")
+        # A job's own card has the button, and its later steps too.
+        own = [job for job in _jobs_of(name, jobs) if job.state != "finished"]
+        resuming = run.status == "stopped" and not own and st.button("Resume training")
+        others = st.multiselect(
+            "Compare with",
+            [other for other in by_name if other != name],
+            placeholder="Compare with",
+            max_selections=5,
+            label_visibility="collapsed",
+            key="compared",
+            width=300,
+        )
+    if resuming and attempt(lambda: resume_training(workspace, name)):
+        st.rerun()
+    if run.status == "running" and not any(job.active for job in own):
+        show_caption("It was started outside the app, so stop it there.")
+    show_run(workspace, run, [by_name[other] for other in others])
+    with st.expander("Settings", type="compact"):
+        settings = record.settings.model_dump()
+        with suppress(UserError):  # A recipe from a later release shows them all.
+            settings = {key: settings[key] for key in get_recipe(record.recipe).setting_keys()}
+        show(table(["Setting", "Value"], ([k, str(v)] for k, v in settings.items()), 2))

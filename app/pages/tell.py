@@ -1,0 +1,168 @@
+"""Stories about the researcher's own photos, from several runs side by side."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+import streamlit as st
+
+from storyjury.app.jobs.telling import Telling
+from storyjury.app.jobs.work import PRETRAINED
+from storyjury.app.views.cards import CardRow, chip, story_grid
+from storyjury.app.views.job_list import keep_fresh
+from storyjury.app.views.markup import Html, begin_page, joined, link, show, show_caption, tag
+from storyjury.app.views.notices import show_error
+from storyjury.app.views.run_forms import EXAMPLE_MODEL, usable_runs
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.limits import MAX_PHOTO_BYTES, MAX_SEQUENCE_PHOTOS
+from storyjury.db.workspace import Workspace
+from storyjury.engine.data.photos import scaled_jpeg
+from storyjury.engine.features.catalogue import check_reproducible
+
+_PER_LINE = 5
+_PREVIEW_PIXELS = 480
+
+
+@dataclass(frozen=True)
+class _Upload:
+    name: str
+    content: bytes
+    digest: str
+    preview: Html
+
+
+def render(workspace: Workspace) -> None:
+    begin_page("Tell")
+    uploads: list[_Upload] = st.session_state.setdefault("tell photos", [])
+    st.file_uploader(
+        f"Up to {MAX_SEQUENCE_PHOTOS} photos: JPEG, PNG, HEIC, WebP or GIF. They are not stored.",
+        accept_multiple_files=True,
+        max_upload_size=MAX_PHOTO_BYTES >> 20,
+        key=(box := f"tell upload {st.session_state.setdefault('tell round', 0)}"),
+        on_change=_take,
+        args=[box, uploads],
+    )
+    for problem in st.session_state.pop("tell problems", []):
+        show_error(problem)
+    if uploads:
+        _arrange(uploads)
+    else:
+        show_caption(
+            "Add a few photos of one occasion (five is usual), order them, and press Tell."
+        )
+    tellers, go = _choose_tellers(workspace, bool(uploads))
+    told: tuple[list[_Upload], Telling] | None = st.session_state.get("telling")
+    if go:
+        if told:
+            told[1].cancel()
+        telling = Telling(workspace, tellers, [upload.content for upload in uploads])
+        told = st.session_state["telling"] = (list(uploads), telling)
+    if told:
+        photos, telling = told
+        keep_fresh(lambda: _show_stories(photos, telling), lambda: telling.active)
+
+
+def _take(box: str, uploads: list[_Upload]) -> None:
+    """Move the files out of the box, which can neither order them nor show them."""
+    problems, surplus = [], []
+    for file in st.session_state[box]:
+        content = file.getvalue()
+        digest = sha256(content).hexdigest()
+        if any(upload.digest == digest for upload in uploads):
+            problems.append(f"{file.name} is here already.")
+        elif len(uploads) == MAX_SEQUENCE_PHOTOS:
+            surplus.append(file.name)
+        else:
+            try:
+                uploads.append(_Upload(file.name, content, digest, _preview(content, file.name)))
+            except UserError as error:
+                problems.append(str(error))
+    if surplus:
+        problems.append(
+            f"A story has at most {MAX_SEQUENCE_PHOTOS} photos. Left out: {some_of(surplus)}."
+        )
+    st.session_state["tell problems"] = problems
+    st.session_state["tell round"] += 1
+
+
+def _preview(content: bytes, name: str) -> Html:
+    encoded = b64encode(scaled_jpeg(content, name, _PREVIEW_PIXELS)).decode()
+    image = tag("img.sj-preview", src=f"data:image/jpeg;base64,{encoded}", alt=name, title=name)
+    return Html(image.removesuffix("</img>"))
+
+
+def _arrange(uploads: list[_Upload]) -> None:
+    def move(upload: _Upload, step: int | None) -> None:
+        if upload in uploads:  # Not after a double click on Remove.
+            place = uploads.index(upload)
+            del uploads[place]
+            if step is not None:
+                uploads.insert(max(0, place + step), upload)
+
+    for start in range(0, len(uploads), _PER_LINE):
+        line = enumerate(uploads[start : start + _PER_LINE], start)
+        for column, (place, upload) in zip(st.columns(_PER_LINE), line, strict=False):
+            column.html(upload.preview)
+            buttons = column.container(horizontal=True, horizontal_alignment="center", gap="xsmall")
+            for name, icon, step, disabled in (
+                ("Earlier", "arrow_back", -1, place == 0),
+                ("Remove", "close", None, False),
+                ("Later", "arrow_forward", 1, place == len(uploads) - 1),
+            ):
+                buttons.button(
+                    f":material/{icon}:",
+                    key=f"{name}-{upload.digest}",
+                    help=name,
+                    on_click=move,
+                    args=[upload, step],
+                    disabled=disabled,
+                )
+
+
+def _choose_tellers(workspace: Workspace, has_photos: bool) -> tuple[list[str], bool]:
+    runs, unable = [], []
+    for run in usable_runs(workspace):
+        try:
+            check_reproducible(run.encoder)
+            runs.append(run.name)
+        except UserError:
+            unable.append(run.name)
+    model = PRETRAINED + EXAMPLE_MODEL
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        tellers = st.multiselect(
+            "Storytellers: runs, or type hf:NAME for a pretrained model",
+            [*runs, model],
+            runs[:3] or [model],
+            accept_new_options=True,
+            key="tellers",
+            persist_state="session",
+        )
+        go = st.button("Tell", type="primary", disabled=not (has_photos and tellers))
+    if not runs:
+        show_caption(
+            "No trained run can tell yet. The pretrained model needs no training, and is "
+            "downloaded on first use. ",
+            link("Train a run", "runs", do="Train"),
+        )
+    if unable:
+        show_caption(f"No encoder here makes the features of {some_of(unable)} for a new photo.")
+    return [teller.strip() for teller in tellers], go
+
+
+def _show_stories(photos: Sequence[_Upload], telling: Telling) -> None:
+    active, rows = telling.active, []
+    for teller in telling.tellers:
+        told = telling.outcomes.get(teller, {})
+        heading = [tag("b", teller)]
+        if told.get("template"):
+            heading.append(chip("trained on template stories", "wary"))
+        if "error" in told:
+            heading.append(chip("failed", "bad"))
+        elif not told:
+            heading.append(chip("telling…", "busy") if active else chip("stopped", "wary"))
+        extras = (told.get("topics", ()), told.get("rewards", ()))
+        rows.append(CardRow(joined(heading), told.get("error", ""), told.get("sentences"), *extras))
+    show(tag("article.sj-card", story_grid([photo.preview for photo in photos], rows)))
+    if active and st.button("Stop"):
+        telling.cancel()

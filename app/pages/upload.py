@@ -1,0 +1,146 @@
+"""Takes in a file of another system's stories, and gives out any system's."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from storyjury.app.jobs.work import start_scoring
+from storyjury.app.views.job_list import attempt, watch_jobs
+from storyjury.app.views.markup import begin_page, link, show, show_caption, table
+from storyjury.app.views.notices import show_note, show_warning
+from storyjury.app.views.picking import current_dataset, dataset_box
+from storyjury.db.datasets import Dataset
+from storyjury.db.scores import load_coverage
+from storyjury.db.systems import HUMAN, System, list_systems
+from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.tables import share_text
+from storyjury.engine.systems.exporting import challenge_entry, stories_by_album
+from storyjury.engine.systems.importing import ImportedSystem, import_system
+
+_MAX_MEGABYTES = 200
+_FORMS = [
+    ["JSON by key", '{"KEY": "the story", ...}'],
+    ["Lines", "KEY, a tab, the story"],
+    ["A table", "CSV, TSV, JSON Lines or xlsx, with id and text columns"],
+    ["VIST challenge", '{"output_stories": [...]}'],
+    ["COCO results", '[{"image_id": KEY, "caption": "the story"}, ...]'],
+]
+
+
+def render(workspace: Workspace) -> None:
+    begin_page("Upload outputs")
+    if (dataset := current_dataset(workspace)) is None:
+        return
+    dataset_box(workspace, dataset)
+    file = st.file_uploader(
+        "A file of one system's stories, to browse, score and put before annotators",
+        max_upload_size=_MAX_MEGABYTES,
+    )
+    with st.expander("Which files can be read"):
+        show(table(["Form", "Looks like"], _FORMS, text_columns=2))
+        show_caption("A key names an album, a sequence, or one of the references' stories.")
+    if file:
+        _import_form(workspace, dataset, file.name, file.getvalue())
+    outcome: ImportedSystem | None = st.session_state.get("imported")
+    if file and outcome and outcome.system.dataset_id == dataset.id:
+        _show_outcome(outcome)
+    else:
+        st.session_state.pop("imported", None)
+    watch_jobs(workspace, "score", dataset.name)
+    _show_systems(workspace, dataset)
+
+
+def _import_form(workspace: Workspace, dataset: Dataset, source: str, content: bytes) -> None:
+    usual_name = "-".join(PurePath(source).stem.split())
+    with st.container(horizontal=True):
+        name = st.text_input("Name of the system", placeholder=usual_name).strip() or usual_name
+        keys = st.selectbox(
+            "Its keys name each",
+            ["album", "sequence", "story"],
+            index=None,
+            placeholder="Work it out",
+        )
+    score = st.checkbox("Afterwards, score the stories", value=True)
+    overwrite = st.checkbox("Replace stories already stored under this name")
+
+    def store() -> None:
+        st.session_state.pop("imported", None)
+        done = st.session_state["imported"] = import_system(
+            workspace, dataset, name, content, source, keys=keys, overwrite=overwrite
+        )
+        for part in done.coverage if score else ():
+            start_scoring(workspace, [name], dataset.name, part.split)
+
+    if st.button("Import", type="primary"):
+        attempt(store)
+
+
+def _show_outcome(done: ImportedSystem) -> None:
+    show_note(
+        f"Stored {done.stories:,} stories as {done.system.name}, keyed by {done.keys}. "
+        f"{done.with_sentences:,} have one sentence per photo."
+    )
+    for note in done.notes:
+        show_warning(note)
+
+
+def _show_systems(workspace: Workspace, dataset: Dataset) -> None:
+    with workspace.read() as connection:
+        systems = {system.id: system for system in list_systems(connection, dataset.id)}
+        coverage = load_coverage(connection, dataset.id)
+    parts = {
+        f"{system.name} ({part.split})": (system, part)
+        for part in coverage
+        if (system := systems[part.system_id]).name != HUMAN
+    }
+    if not parts:
+        show_caption(f"{dataset.name} has no systems yet. Choose a file above to add the first.")
+        return
+    st.subheader("Systems", anchor=False)
+    rows = (
+        [
+            link(
+                system.name,
+                "browse",
+                data=dataset.name,
+                split=part.split,
+                systems=system.name,
+            ),
+            _origin(system),
+            part.split,
+            f"{part.stories:,}",
+            share_text(part.albums, part.all_albums),
+            share_text(part.sequences, part.all_sequences) if part.sequences else "not known",
+        ]
+        for system, part in parts.values()
+    )
+    show(table(["System", "From", "Split", "Stories", "Albums", "Sequences"], rows, 3))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        system, part = parts[st.selectbox("Download the stories of", list(parts), width=280)]
+        for label, export, possible in (
+            ("Challenge JSON", challenge_entry, bool(part.sequences)),
+            ("JSON by album", stories_by_album, True),
+        ):
+            st.download_button(
+                label,
+                partial(_as_json, export, workspace, system, part.split),
+                f"{system.name}-{part.split}.json",
+                "application/json",
+                on_click="ignore",
+                disabled=not possible,
+            )
+
+
+def _as_json(export: Callable[..., object], *arguments: object) -> str:
+    return json.dumps(export(*arguments), indent=2)
+
+
+def _origin(system: System) -> str:
+    made = system.details
+    if system.kind == "run":
+        template = ", on template stories" if made.get("template") else ""
+        return f"run {made.get('run', '')} ({made.get('recipe', '')}{template})"
+    return str(made.get("model") or made.get("source") or system.kind)

@@ -1,0 +1,108 @@
+"""Jobs as the pages show them: their state, their output, and buttons to stop and resume."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from storyjury.app.jobs.control import forget_job, list_jobs, resume_job, stop_job
+from storyjury.app.jobs.folder import Job
+from storyjury.app.jobs.processes import explain_failure
+from storyjury.app.views.cards import chip
+from storyjury.app.views.markup import Html, show, show_caption, tag
+from storyjury.app.views.notices import show_error, show_warning
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+
+REFRESH_SECONDS = 3
+_TONES = {"running": "busy", "finished": "good", "failed": "bad"}
+
+
+def state_chip(state: str) -> Html:
+    return chip(state, _TONES.get(state, "wary"))
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{max(seconds, 0):.0f} s"
+
+
+def attempt(action: Callable[[], object]) -> bool:
+    """Show a mistake where the button is, and leave the rest of the page standing."""
+    try:
+        action()
+    except UserError as error:
+        show_error(str(error))
+        return False
+    return True
+
+
+def keep_fresh(draw: Callable[[], object], busy: Callable[[], bool]) -> None:
+    """Redraw a part of the page while there is work, and the whole page when that changes."""
+    was_busy = busy()
+
+    @st.fragment(run_every=REFRESH_SECONDS if was_busy else None)
+    def part() -> None:
+        if busy() != was_busy:
+            st.rerun()
+        attempt(draw)
+
+    part()
+
+
+def watch_jobs(workspace: Workspace, kind: str, dataset: str) -> None:
+    """A page's own jobs: those at work, or else the last one if it did not finish."""
+
+    def own() -> list[Job]:
+        jobs = list_jobs(workspace)[0]
+        return [job for job in jobs if (job.record.kind, job.record.dataset) == (kind, dataset)]
+
+    def draw() -> None:
+        jobs = own()
+        unfinished = [job for job in jobs[:1] if job.state != "finished"]
+        show_jobs(workspace, [job for job in jobs if job.active] or unfinished)
+
+    keep_fresh(draw, lambda: any(job.active for job in own()))
+
+
+def show_jobs(workspace: Workspace, jobs: Sequence[Job]) -> None:
+    for job in jobs:
+        with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
+            _show_job(workspace, job)
+
+
+def _show_job(workspace: Workspace, job: Job) -> None:
+    record, output = job.record, job.output()
+    age = duration(time.time() - record.started)
+    took = f", took {duration(record.ended - record.started)}" if record.ended else ""
+    when = tag("span.sj-quiet", f"{record.dataset}, started {age} ago{took}")
+    title = tag("b", f"{record.kind.capitalize()} {record.subject}")
+    action: Callable[[], object] | None = None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(tag("div.sj-line", title, state_chip(job.state), when))
+        if job.active:
+            if st.button("Stop", key=f"stop {job.id}", disabled=job.state == "stopping"):
+                action = partial(stop_job, job)
+        else:
+            label = "Try again" if job.state == "failed" else "Resume"
+            if job.state != "finished" and st.button(label, key=f"resume {job.id}"):
+                action = partial(resume_job, workspace, job)
+            if st.button("Dismiss", key=f"forget {job.id}", type="tertiary"):
+                action = partial(forget_job, job)
+    if action and attempt(action):
+        st.rerun()
+    if job.state == "failed":
+        show_error(explain_failure(record.code or 1, output))
+    elif job.state == "interrupted":
+        show_warning("It ended without a word, as when the machine restarts.")
+    elif job.active:
+        show_caption(output.rpartition("\n")[2][:300])
+    else:
+        for line in output.splitlines():
+            if line.startswith("Warning: "):
+                show_caption(line)
+    with st.expander("Output", type="compact", key=f"output {job.id}"):
+        st.code(output, language=None, height=260 if output.count("\n") > 12 else "content")

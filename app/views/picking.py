@@ -1,0 +1,64 @@
+"""The choice of data set, split and metrics, which several pages begin with."""
+
+import shutil
+from collections.abc import Sequence
+
+import streamlit as st
+
+from storyjury.app.views.markup import show_next_step
+from storyjury.db.browse import list_splits
+from storyjury.db.datasets import Dataset, get_dataset, list_datasets
+from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.names import DEFAULT_METRICS, metric_label
+
+_REMEMBERED = "chosen data set"
+
+
+def current_dataset(workspace: Workspace) -> Dataset | None:
+    """The one in the address, else the last one chosen. With none, says how to add one."""
+    with workspace.read() as connection:
+        known = {dataset.name: dataset for dataset in list_datasets(connection)}
+        if not known:
+            show_next_step(
+                "This workspace has no data set yet. Make the drawn sample, or import VIST or "
+                "your own stories, then reload this page.",
+                "storyjury demo --no-serve\n"
+                "storyjury data fetch vist --photos 500\n"
+                "storyjury data import NAME PATH --photos DIR",
+            )
+            return None
+        if named := st.query_params.get("data"):
+            dataset = get_dataset(connection, named)
+        else:
+            dataset = known.get(st.session_state.get(_REMEMBERED, ""), next(iter(known.values())))
+    st.session_state[_REMEMBERED] = dataset.name
+    return dataset
+
+
+def dataset_box(workspace: Workspace, current: Dataset) -> None:
+    """Appears only where there is a choice. A change drops the page's other choices."""
+    with workspace.read() as connection:
+        names = [dataset.name for dataset in list_datasets(connection)]
+    if len(names) == 1:
+        return
+
+    def switch() -> None:
+        st.query_params["data"] = st.session_state["data set box"]
+        for key in ("systems", "page", "sort", "of", "minus"):
+            st.session_state.pop(key, None)
+
+    st.session_state["data set box"] = current.name
+    st.selectbox("Data set", names, key="data set box", on_change=switch, width=170)
+    if st.query_params.get("data") != current.name:
+        st.query_params["data"] = current.name
+
+
+def split_box(workspace: Workspace, dataset: Dataset) -> str:
+    with workspace.read() as connection:
+        splits = list_splits(connection, dataset.id)
+    return st.selectbox("Split", splits, key="split", bind="query-params", width=100)
+
+
+def metrics_box(offered: Sequence[str], key: str) -> list[str]:
+    usual = [m for m in DEFAULT_METRICS if m != "meteor" or shutil.which("java")]
+    return st.multiselect("Metrics", offered, usual, format_func=metric_label, key=key)

@@ -1,0 +1,136 @@
+"""The forms that start training, generation and scoring."""
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from storyjury.app.jobs import work
+from storyjury.app.views.job_list import attempt
+from storyjury.app.views.markup import page_url, show, show_caption, show_next_step, table
+from storyjury.app.views.picking import metrics_box
+from storyjury.db.browse import list_splits, systems_in_split
+from storyjury.db.datasets import Dataset
+from storyjury.db.errors import UserError
+from storyjury.db.systems import HUMAN
+from storyjury.db.workspace import Workspace
+from storyjury.engine.features.store import feature_names
+from storyjury.engine.metrics.names import DEFAULT_METRICS, DISTINCT, REWARD
+from storyjury.engine.metrics.protocols import PROTOCOLS
+from storyjury.engine.runs.folder import RunRecord, list_runs
+from storyjury.engine.training.recipes import PRESETS, RECIPES, WARM_UPS, preset_values
+from storyjury.engine.training.request import Request
+from storyjury.engine.training.settings import Settings, make_settings
+
+EXAMPLE_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+_A_MODEL = "A pretrained model"
+
+
+def usable_runs(workspace: Workspace) -> list[RunRecord]:
+    """Those that have weights, and that this release can read."""
+    records = []
+    for folder in list_runs(workspace):
+        try:
+            record = folder.record()
+        except UserError:
+            continue
+        if folder.weights.exists() and record.recipe in RECIPES:
+            records.append(record)
+    return records
+
+
+def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
+    """The new run's name, once it has started."""
+    if not (feature_sets := feature_names(workspace, dataset)):
+        show_next_step(
+            f"Training reads features, and {dataset.name} has none yet. Compute them from its "
+            "photos (or add --from captions), then reload this page.",
+            f"storyjury features {dataset.name} --encoder siglip",
+        )
+        return None
+    left, middle, right = st.columns(3)
+    recipe_name = left.selectbox("Recipe", list(RECIPES), key="recipe", bind="query-params")
+    recipe = RECIPES[recipe_name]
+    name = middle.text_input("Name of the run", placeholder=recipe_name).strip() or recipe_name
+    sources = [r.name for r in usable_runs(workspace) if RECIPES[r.recipe].family == recipe.family]
+    init = right.selectbox(
+        "Start from",
+        sources,
+        index=0 if recipe.needs_init and sources else None,
+        placeholder="Random weights",
+    )
+    show_caption(f"{recipe.summary}.")
+    if recipe.needs_init and not sources:
+        warm_up = WARM_UPS[recipe.family]
+        url = page_url("runs", data=dataset.name, do="Train", recipe=warm_up)
+        show_next_step(f"{recipe_name} fine-tunes a run of {warm_up}.", links={"Train one": url})
+        return None
+    left, middle, right = st.columns(3)
+    first, inherited = None if init else 0, "As the run it starts from"
+    preset = left.selectbox("Preset", PRESETS, first, placeholder=inherited)
+    features = middle.selectbox("Features", feature_sets, first, placeholder=inherited)
+    changes = right.text_input("Settings to change", placeholder="steps=500 seed=1")
+    with st.expander("This recipe's settings"):
+        presets = [make_settings(preset_values(recipe, each)) for each in PRESETS]
+        rows = (
+            [key, Settings.model_fields[key].description or ""]
+            + ["-" if (value := getattr(p, key)) is None else str(value) for p in presets]
+            for key in recipe.setting_keys()
+        )
+        show(table(["Setting", "Meaning", *PRESETS], rows, text_columns=2))
+    evaluate = st.checkbox("Afterwards, tell the test split and score it")
+
+    def start() -> None:
+        settings = work.parse_changes(changes)
+        request = Request(recipe_name, dataset.name, name, init, preset, features, settings)
+        work.start_training(workspace, request, evaluate)
+
+    return name if st.button("Start training", type="primary") and attempt(start) else None
+
+
+def generate_form(workspace: Workspace, dataset: Dataset) -> bool:
+    runs = [run.name for run in usable_runs(workspace) if run.dataset == dataset.name]
+    left, middle, right = st.columns(3)
+    teller = left.selectbox("Storyteller", [*runs, _A_MODEL], key="teller", bind="query-params")
+    split = middle.selectbox("Split", _splits(workspace, dataset))
+    limit = right.number_input("Sequences", 1, value=None, placeholder="All")
+    left, middle, right = st.columns(3)
+    options: dict[str, object] = {"limit": limit}
+    if teller == _A_MODEL:
+        model = middle.text_input("Its name on the Hugging Face hub, or a folder", EXAMPLE_MODEL)
+        model = model.strip().removeprefix(work.PRETRAINED)
+        teller, usual_name = work.PRETRAINED + model, PurePath(model).name
+        options["prompt"] = right.text_input("Prompt", placeholder="The default")
+    else:
+        usual_name = teller
+        options["decoding"] = middle.selectbox(
+            "Decoding", ["beam", "greedy", "sample"], index=None, placeholder="As the run has it"
+        )
+        options["no_repeat"] = st.checkbox("Forbid repeating a sentence within a story")
+    name = left.text_input("Name of the system", placeholder=usual_name).strip() or usual_name
+    options["overwrite"] = st.checkbox("Replace stories already stored under this name")
+    score = st.checkbox("Afterwards, score the stories", value=True)
+    return st.button("Start generating", type="primary") and attempt(
+        lambda: work.start_generation(
+            workspace, teller, dataset.name, split, name, score=score, **options
+        )
+    )
+
+
+def score_form(workspace: Workspace, dataset: Dataset) -> bool:
+    left, middle, right = st.columns([1, 1, 3])
+    split = left.selectbox("Split", _splits(workspace, dataset))
+    protocol = middle.selectbox("Protocol", list(PROTOCOLS))
+    with workspace.read() as connection:
+        names = [system.name for system in systems_in_split(connection, dataset.id, split)]
+    systems = right.multiselect("Systems", names, [name for name in names if name != HUMAN])
+    rewards = [REWARD + run.name for run in usable_runs(workspace) if RECIPES[run.recipe].reward]
+    offered = [*DEFAULT_METRICS, "length", "repetition", *DISTINCT, "grounding", *rewards]
+    metrics = metrics_box(offered, "score metrics")
+    return st.button("Start scoring", type="primary", disabled=not metrics) and attempt(
+        lambda: work.start_scoring(workspace, systems, dataset.name, split, protocol, metrics)
+    )
+
+
+def _splits(workspace: Workspace, dataset: Dataset) -> list[str]:
+    with workspace.read() as connection:
+        return list_splits(connection, dataset.id)

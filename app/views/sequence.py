@@ -1,0 +1,172 @@
+"""A stored sequence on the Browse page: its card, and the tables of its own page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from storyjury.app.views.cards import CardRow, chip, photo_tile, story_grid
+from storyjury.app.views.markup import Html, joined, link, table, tag
+from storyjury.db.browse import Entry, Order
+from storyjury.db.browse_votes import Tally
+from storyjury.db.datasets import Dataset
+from storyjury.db.systems import HUMAN, Story, System
+from storyjury.engine.metrics.names import in_usual_order, metric_label
+
+_HEADLINE = ("bleu4", "meteor", "rouge_l", "cider")
+_OPEN_SYSTEMS = 4
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """What the cards of one page share."""
+
+    dataset: Dataset
+    systems: Mapping[int, System]
+    tallies: Mapping[int, list[Tally]]
+    signature: str  # Of the scores on the cards.
+    phrase: str = ""
+    order: Order | None = None
+    fold: bool = True  # Keep all but a few stories behind a click.
+    open_systems: int = _OPEN_SYSTEMS
+
+
+def usual_signature(entries: Sequence[Entry]) -> str:
+    used = Counter(name for e in entries for scores in e.scores.values() for name in scores)
+    return max(sorted(used), key=lambda name: (used[name], name.startswith("vist")), default="")
+
+
+def sequence_card(entry: Entry, shelf: Shelf) -> Html:
+    sequence, names = entry.sequence, story_names(entry, shelf)
+    tiles = [photo_tile(photo, n, shelf.phrase) for n, photo in enumerate(sequence.photos, 1)]
+    in_view = _in_view(entry, shelf)
+    rows = {story.id: _row(story, names[story.id], entry, shelf) for story in entry.stories}
+    parts = [story_grid(tiles, [row for id_, row in rows.items() if id_ in in_view], shelf.phrase)]
+    if folded := [row for id_, row in rows.items() if id_ not in in_view]:
+        more = f"{len(folded)} more {'story' if len(folded) == 1 else 'stories'}"
+        # Under photos that take several lines, the columns alone would not say which is meant.
+        again = tiles if len(tiles) > 5 else [Html("")] * len(tiles)
+        parts.append(tag("details", tag("summary", more), story_grid(again, folded, shelf.phrase)))
+    return tag("article.sj-card", _header(entry, shelf), *parts)
+
+
+def story_names(entry: Entry, shelf: Shelf) -> dict[int, str]:
+    totals, seen = Counter(story.system_id for story in entry.stories), Counter[int]()
+    names = {}
+    for story in entry.stories:
+        seen[story.system_id] += 1
+        name = shelf.systems[story.system_id].name
+        if name == HUMAN:
+            name = "template" if shelf.dataset.template else "person"
+        several = totals[story.system_id] > 1
+        names[story.id] = f"{name} {seen[story.system_id]}" if several else name
+    return names
+
+
+def _in_view(entry: Entry, shelf: Shelf) -> set[int]:
+    """A reference and the newest systems, with whatever was searched for, sorted by or judged."""
+    if not shelf.fold:
+        return {story.id for story in entry.stories}
+    phrase = shelf.phrase.lower()
+    hits = [
+        s for s in entry.stories if phrase and (phrase in s.text.lower() or shelf.phrase == s.key)
+    ]
+    sorted_by = (shelf.order.system_id, shelf.order.rival_id) if shelf.order else ()
+    chosen = [s for s in entry.stories if s.system_id in sorted_by or s.id in shelf.tallies]
+    chosen += hits[: shelf.open_systems]
+    firsts = {story.system_id: story for story in reversed(entry.stories)}
+    for system_id, story in firsts.items():
+        present = {shelf.systems[each.system_id].name for each in chosen}
+        name = shelf.systems[system_id].name
+        if name not in present and (name == HUMAN or len(present - {HUMAN}) < shelf.open_systems):
+            chosen.append(story)
+    return {story.id for story in chosen}
+
+
+def _header(entry: Entry, shelf: Shelf) -> Html:
+    sequence, data = entry.sequence, shelf.dataset.name
+    name = sequence.key if len(sequence.key) <= 40 else f"{sequence.key[:39]}…"
+    album = link(sequence.album, "browse", data=data, split=sequence.split, q=sequence.album)
+    parts = [
+        tag("b", link(name, "browse", data=data, sequence=sequence.key), title=sequence.key),
+        tag("span.sj-quiet", "album ", album),
+    ]
+    if order := shelf.order:
+        gap = order.rival_id is not None
+        value = "not scored" if entry.value is None else f"{entry.value:{'+' * gap}z.1f}"
+        parts.append(tag("span.sj-end", chip(f"{order_label(order, shelf)}: {value}", "busy")))
+    return tag("header.sj-line", *parts)
+
+
+def order_label(order: Order, shelf: Shelf) -> str:
+    rival = "" if order.rival_id is None else f" minus {shelf.systems[order.rival_id].name}"
+    return f"{metric_label(order.metric)} of {shelf.systems[order.system_id].name}{rival}"
+
+
+def _row(story: Story, name: str, entry: Entry, shelf: Shelf) -> CardRow:
+    system = shelf.systems[story.system_id]
+    heading = [tag("span.sj-people" if system.name == HUMAN else "span", tag("b", name))]
+    if system.details.get("template") and not shelf.dataset.template:
+        heading.append(chip("trained on template stories", "wary"))
+    if story.sequence_id is None:
+        heading.append(chip("of the album", "wary", "Its file did not say which photos it tells."))
+    heading += _vote_chips(shelf.tallies.get(story.id, []))
+    scores = entry.scores[story.id].get(shelf.signature, {})
+    wanted = {*_HEADLINE, shelf.order.metric if shelf.order else ""} & scores.keys() or scores
+    listed = (f"{metric_label(m)} {scores[m]:z.1f}" for m in in_usual_order(wanted))
+    heading.append(tag("small.sj-end", joined(listed, " · ")))
+    return CardRow(
+        joined(heading),
+        story.text,
+        story.sentences,
+        story.details.get("topics", ()),
+        story.details.get("rewards", ()),
+        {"data": shelf.dataset.name, "split": story.split, "system": system.name},
+    )
+
+
+def _vote_chips(tallies: Sequence[Tally]) -> list[Html]:
+    chips = []
+    for study_id in dict.fromkeys(tally.study.id for tally in tallies):
+        own = [tally for tally in tallies if tally.study.id == study_id]
+        wins, ties, losses = (sum(getattr(t, n) for t in own) for n in ("wins", "ties", "losses"))
+        tone = "good" if wins > losses else "bad" if wins < losses else ""
+        text = f"{_study_name(own[0])}: won {wins}, tied {ties}, lost {losses}"
+        each = (
+            f"{t.aspect}, against {', '.join(t.rivals)}: {t.wins}, {t.ties}, {t.losses}"
+            for t in own
+        )
+        chips.append(chip(text, tone, "\n".join(each)))
+    return chips
+
+
+def _study_name(tally: Tally) -> str:
+    return tally.study.name + " (simulated votes)" * tally.study.simulated
+
+
+def score_tables(entry: Entry, shelf: Shelf) -> dict[str, Html]:
+    """One for each signature."""
+    names, tables = story_names(entry, shelf), {}
+    for signature in sorted({name for scores in entry.scores.values() for name in scores}):
+        scored = {id_: own for id_ in names if (own := entry.scores[id_].get(signature))}
+        metrics = in_usual_order(metric for own in scored.values() for metric in own)
+        rows = [
+            [names[id_], *(f"{own[m]:z.2f}" if m in own else "-" for m in metrics)]
+            for id_, own in scored.items()
+        ]
+        tables[signature] = table(["Story", *map(metric_label, metrics)], rows)
+    return tables
+
+
+def vote_table(entry: Entry, shelf: Shelf) -> Html | None:
+    names = story_names(entry, shelf)
+    found = [(name, tally) for id_, name in names.items() for tally in shelf.tallies.get(id_, [])]
+    rows = [
+        [
+            link(_study_name(tally), "results", study=tally.study.name),
+            *(tally.aspect, name, ", ".join(tally.rivals)),
+            *map(str, (tally.wins, tally.ties, tally.losses)),
+        ]
+        for name, tally in sorted(found, key=lambda pair: (pair[1].study.id, pair[1].aspect))
+    ]
+    header = ["Study", "Question", "Story", "Against", "Won", "Tied", "Lost"]
+    return table(header, rows, text_columns=4) if rows else None

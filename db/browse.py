@@ -1,0 +1,229 @@
+"""Finds, orders and pages a split's sequences, and loads the stories of one page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Subquery,
+    func,
+    null,
+    or_,
+    select,
+    union,
+    union_all,
+)
+
+from storyjury.db.browse_votes import voted_sequences
+from storyjury.db.datasets import SPLITS, PhotoSequence, load_sequences
+from storyjury.db.schema.corpus import photos, sequence_photos, sequences, stories, systems
+from storyjury.db.schema.scores import story_scores, system_scores
+from storyjury.db.systems import Story, System, list_systems, load_stories
+
+Scores = dict[str, dict[str, float]]  # By signature, then by metric.
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """By a system's score, or by how far it exceeds a rival's. Several stories give their mean."""
+
+    metric: str
+    signature: str
+    system_id: int
+    rival_id: int | None = None
+    descending: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    dataset_id: int
+    split: str
+    system_ids: Sequence[int]  # Whose stories are searched.
+    text: str = ""
+    with_photos: bool = False
+    with_votes: bool = False
+    told_by_all: bool = False
+    order: Order | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    sequence: PhotoSequence
+    stories: list[Story]  # Those keyed by album alone stand under each sequence of it.
+    scores: dict[int, Scores]  # By story.
+    value: float | None = None  # What it was ordered by.
+
+
+def list_splits(connection: Connection, dataset_id: int) -> list[str]:
+    """Those that the data set has, test first."""
+    own = select(sequences.c.id).where(sequences.c.dataset_id == dataset_id).limit(1)
+    return [s for s in SPLITS[::-1] if connection.scalar(own.where(sequences.c.split == s))]
+
+
+def systems_in_split(connection: Connection, dataset_id: int, split: str) -> list[System]:
+    has_story = select(stories.c.id).where(
+        stories.c.system_id == systems.c.id, stories.c.split == split
+    )
+    query = select(systems.c.id).where(systems.c.dataset_id == dataset_id, has_story.exists())
+    present = set(connection.scalars(query))
+    return [system for system in list_systems(connection, dataset_id) if system.id in present]
+
+
+def sortable_metrics(
+    connection: Connection, system_ids: Collection[int], split: str
+) -> dict[str, set[int]]:
+    """Per metric, the systems that have it. One story stands for each, to spare reading all."""
+    scored = select(story_scores.c.story_id).where(story_scores.c.story_id == stories.c.id)
+    sample = select(stories.c.id).where(
+        stories.c.system_id == systems.c.id, stories.c.split == split, scored.exists()
+    )
+    samples = select(sample.limit(1).scalar_subquery()).where(systems.c.id.in_(system_ids))
+    of_stories = select(story_scores.c.metric, stories.c.system_id).join(stories)
+    of_systems = select(system_scores.c.metric, system_scores.c.system_id).where(
+        system_scores.c.system_id.in_(system_ids), system_scores.c.split == split
+    )
+    sampled = stories.c.id.in_([found for found in connection.scalars(samples) if found])
+    metrics = defaultdict(set)
+    for metric, system_id in connection.execute(union(of_stories.where(sampled), of_systems)):
+        metrics[metric].add(system_id)
+    return dict(metrics)
+
+
+def story_signatures(connection: Connection, system_id: int, split: str, metric: str) -> set[str]:
+    query = select(story_scores.c.signature).join(stories).distinct()
+    own = (stories.c.system_id == system_id, stories.c.split == split)
+    return set(connection.scalars(query.where(*own, story_scores.c.metric == metric)))
+
+
+def count_matches(connection: Connection, query: Query) -> int:
+    counting = select(func.count()).select_from(sequences).where(*_conditions(query))
+    return connection.execute(counting).scalar_one()
+
+
+def load_page(connection: Connection, query: Query, offset: int, limit: int) -> list[Entry]:
+    """Sequences without the score come last. With no order, those with every photo come first."""
+    if (order := query.order) is None:
+        found = select(sequences.c.id, null()).order_by(_lacks_photo())
+    else:
+        own = _mean_scores(query, order, order.system_id)
+        value: ColumnElement[Any] = own.c.mean
+        source = sequences.outerjoin(own, own.c.sequence_id == sequences.c.id)
+        if order.rival_id is not None:
+            rival = _mean_scores(query, order, order.rival_id)
+            value = value - rival.c.mean
+            source = source.outerjoin(rival, rival.c.sequence_id == sequences.c.id)
+        direction = value.desc() if order.descending else value.asc()
+        found = select(sequences.c.id, value).select_from(source).order_by(direction.nulls_last())
+    page = found.where(*_conditions(query)).order_by(sequences.c.id).offset(offset).limit(limit)
+    values: dict[int, float | None] = {row[0]: row[1] for row in connection.execute(page)}
+    return _entries(connection, query.dataset_id, query.system_ids, values)
+
+
+def load_entry(connection: Connection, dataset_id: int, key: str) -> Entry | None:
+    """One sequence, with every system's stories."""
+    named = select(sequences.c.id).filter_by(dataset_id=dataset_id, key=key.replace("\0", ""))
+    if (sequence_id := connection.scalar(named)) is None:
+        return None
+    everyone = [system.id for system in list_systems(connection, dataset_id)]
+    return _entries(connection, dataset_id, everyone, {sequence_id: None})[0]
+
+
+def _entries(
+    connection: Connection,
+    dataset_id: int,
+    system_ids: Sequence[int],
+    values: dict[int, float | None],
+) -> list[Entry]:
+    found = {s.id: s for s in load_sequences(connection, dataset_id, ids=list(values))}
+    told = _told(dataset_id, sequences.c.id.in_(values), stories.c.system_id.in_(system_ids))
+    places = connection.execute(told).all()
+    story_ids = {place.story_id for place in places}
+    loaded = {story.id: story for story in load_stories(connection, ids=story_ids)}
+    scores: dict[int, Scores] = {story_id: {} for story_id in story_ids}
+    for row in connection.execute(select(story_scores).where(story_scores.c.story_id.in_(loaded))):
+        scores[row.story_id].setdefault(row.signature, {})[row.metric] = row.value
+    entries = []
+    for sequence_id, value in values.items():
+        own = [loaded[place.story_id] for place in places if place.sequence_id == sequence_id]
+        own.sort(key=lambda story: (story.system_id, story.id))
+        entries.append(Entry(found[sequence_id], own, {s.id: scores[s.id] for s in own}, value))
+    return entries
+
+
+def _told(dataset_id: int, *wanted: ColumnElement[bool]) -> CompoundSelect[Any]:
+    """Pairs of a sequence and a story told of it, or of its album."""
+    pairs = select(sequences.c.id.label("sequence_id"), stories.c.id.label("story_id"))
+    return union_all(
+        pairs.where(stories.c.sequence_id == sequences.c.id, *wanted),
+        pairs.where(
+            stories.c.sequence_id.is_(None),
+            sequences.c.dataset_id == dataset_id,
+            sequences.c.album == stories.c.album,
+            *wanted,
+        ),
+    )
+
+
+def _mean_scores(query: Query, order: Order, system_id: int) -> Subquery:
+    own = (stories.c.system_id == system_id, stories.c.split == query.split)
+    told = _told(query.dataset_id, *own).subquery()
+    return (
+        select(told.c.sequence_id, func.avg(story_scores.c.value).label("mean"))
+        .join_from(told, story_scores, story_scores.c.story_id == told.c.story_id)
+        .where(story_scores.c.metric == order.metric, story_scores.c.signature == order.signature)
+        .group_by(told.c.sequence_id)
+        .subquery()
+    )
+
+
+def _conditions(query: Query) -> list[ColumnElement[bool]]:
+    wanted = [sequences.c.dataset_id == query.dataset_id, sequences.c.split == query.split]
+    if query.text:
+        wanted.append(_matches(query))
+    if query.with_photos:
+        wanted.append(~_lacks_photo())
+    if query.with_votes:
+        wanted.append(sequences.c.id.in_(voted_sequences()))
+    if query.told_by_all:
+        wanted += [_has_story(query, stories.c.system_id == each) for each in query.system_ids]
+    return wanted
+
+
+def _has_story(query: Query, *wanted: ColumnElement[bool]) -> ColumnElement[bool]:
+    told = _told(query.dataset_id, stories.c.split == query.split, *wanted).subquery()
+    return sequences.c.id.in_(select(told.c.sequence_id))
+
+
+def _has_photo(wanted: ColumnElement[bool]) -> ColumnElement[bool]:
+    shown = select(photos.c.id).join(sequence_photos)
+    return shown.where(sequence_photos.c.sequence_id == sequences.c.id, wanted).exists()
+
+
+def _lacks_photo() -> ColumnElement[bool]:
+    return _has_photo(photos.c.thumbnail.is_(None))
+
+
+def _matches(query: Query) -> ColumnElement[bool]:
+    """An id in full, or a phrase in what is shown: stories, and the captions of missing photos."""
+    text = query.text.replace("\0", "")
+    in_caption = photos.c.thumbnail.is_(None) & _contains(photos.c.caption, text)
+    told = or_(stories.c.key == text, _contains(stories.c.text, text))
+    return or_(
+        sequences.c.key == text,
+        sequences.c.album == text,
+        _has_story(query, stories.c.system_id.in_(query.system_ids), told),
+        _has_photo(or_(photos.c.key == text, in_caption)),
+    )
+
+
+def _contains(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
+    if text.isascii():
+        return column.icontains(text, autoescape=True)
+    # Neither database can be trusted to know the case of other letters.
+    cases = ({form for form in (c, c.lower(), c.upper()) if len(form) == 1} for c in text)
+    return column.regexp_match("".join(f"[{re.escape(''.join(forms))}]" for forms in cases))

@@ -1,0 +1,80 @@
+"""How the stories of a few sequences fared with annotators."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import CompoundSelect, Connection, select, union
+
+from storyjury.db.schema.corpus import stories
+from storyjury.db.schema.imported import imported_stories, imported_votes
+from storyjury.db.schema.studies import assignments, items
+from storyjury.db.studies import Study, list_studies
+from storyjury.db.votes import TIE, load_judgements
+
+# A study's id, a story's id, the aspect, the systems it was set against, and how it fared.
+_Outcome = tuple[int, int, str, tuple[str, ...], str]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One story's counted votes on one question, against the same rivals."""
+
+    study: Study
+    aspect: str
+    rivals: tuple[str, ...]
+    wins: int
+    ties: int
+    losses: int
+
+
+def voted_sequences() -> CompoundSelect[Any]:
+    answered = select(items.c.sequence_id).join(assignments, assignments.c.item_id == items.c.id)
+    return union(
+        answered.where(assignments.c.answered_at.is_not(None), ~items.c.is_check),
+        select(stories.c.sequence_id).join(imported_stories),
+    )
+
+
+def load_tallies(connection: Connection, sequence_ids: Collection[int]) -> dict[int, list[Tally]]:
+    """By story. Checks, and excluded and surplus votes, are left out as in every analysis."""
+    counts: dict[tuple[int, int, str, tuple[str, ...]], Counter[str]] = defaultdict(Counter)
+    for source in (_own_outcomes, _imported_outcomes):
+        for study_id, story_id, aspect, rivals, outcome in source(connection, sequence_ids):
+            counts[study_id, story_id, aspect, rivals][outcome] += 1
+    studies = {study.id: study for study in list_studies(connection)}
+    tallies = defaultdict(list)
+    for (study_id, story_id, aspect, rivals), count in sorted(counts.items()):
+        tally = Tally(studies[study_id], aspect, rivals, count["win"], count[TIE], count["loss"])
+        tallies[story_id].append(tally)
+    return dict(tallies)
+
+
+def _own_outcomes(connection: Connection, sequence_ids: Collection[int]) -> Iterator[_Outcome]:
+    asking = select(items.c.study_id).distinct().where(items.c.sequence_id.in_(sequence_ids))
+    for study_id in connection.scalars(asking).all():
+        for judged in load_judgements(connection, study_id, sequence_ids):
+            for place, candidate in enumerate(judged.shown if judged.counted else ()):
+                assert candidate.story_id is not None  # Only a check shows anything else.
+                rivals = tuple(sorted(str(c.system) for c in judged.shown if c is not candidate))
+                for aspect, side in judged.sides.items():
+                    outcome = TIE if side is None else "win" if side == place else "loss"
+                    yield study_id, candidate.story_id, aspect, rivals, outcome
+
+
+def _imported_outcomes(connection: Connection, sequence_ids: Collection[int]) -> Iterator[_Outcome]:
+    links = select(imported_stories).join(stories).where(stories.c.sequence_id.in_(sequence_ids))
+    story_of = {(r.study_id, r.item, r.system): r.story_id for r in connection.execute(links)}
+    counted = select(imported_votes).where(
+        imported_votes.c.study_id.in_({study_id for study_id, _, _ in story_of}),
+        imported_votes.c.item.in_({item for _, item, _ in story_of}),
+        ~imported_votes.c.excluded,
+        ~imported_votes.c.surplus,
+    )
+    for vote in connection.execute(counted):
+        sides = (("a", vote.system_a, vote.system_b), ("b", vote.system_b, vote.system_a))
+        for side, system, rival in sides:
+            if story_id := story_of.get((vote.study_id, vote.item, system)):
+                outcome = TIE if vote.choice == TIE else "win" if vote.choice == side else "loss"
+                yield vote.study_id, story_id, vote.aspect, (rival,), outcome
