@@ -1,0 +1,120 @@
+"""A backup is one zip file: a manifest, the database as SQLite, and the workspace's files."""
+
+import json
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Literal
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from storyjury.db.errors import UserError
+from storyjury.db.files.atomic import replacing
+from storyjury.db.schema.base import now
+from storyjury.db.snapshot import copy_rows, is_empty, sqlite_file, write_snapshot
+from storyjury.db.workspace import Workspace
+
+FORMAT = 1
+Files = Literal["none", "thumbnails", "all"]
+_MANIFEST = "backup.json"
+_DATABASE = "storyjury.db"
+_FILES = "files/"
+
+
+def write_backup(
+    workspace: Workspace,
+    path: Path,
+    files: Files = "thumbnails",
+    progress: Callable[[int, int], None] | None = None,
+) -> int:
+    """Return how many files went in beside the database."""
+    if workspace.db_url is None and not (workspace.root / _DATABASE).exists():
+        raise UserError(f"{workspace.root} is not a workspace. Name one with --workspace.")
+    if path.exists():
+        raise UserError(f"{path} exists already. Name a new file, such as {path.stem}-2.zip.")
+    with replacing(path) as scratch, TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        scratch.touch(mode=0o600)  # It holds the server's secrets and annotators' ids.
+        write_snapshot(workspace.engine, Path(folder, _DATABASE))
+        # Listed after the snapshot, so that every file it refers to is there.
+        wanted = sorted(_workspace_files(workspace, files))
+        with ZipFile(scratch, "w", strict_timestamps=False) as archive:
+            archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, "made": now().isoformat()}))
+            archive.write(Path(folder, _DATABASE), _DATABASE, ZIP_DEFLATED, compresslevel=1)
+            for done, file in enumerate(wanted, 1):
+                with suppress(FileNotFoundError):  # A running job may have replaced it.
+                    archive.write(file, _FILES + file.relative_to(workspace.root).as_posix())
+                if progress:
+                    progress(done, len(wanted))
+            return len(archive.namelist()) - 2
+
+
+def _workspace_files(workspace: Workspace, files: Files) -> Iterator[Path]:
+    if files == "none":
+        return
+    for file in (workspace.root if files == "all" else workspace.thumbnails).rglob("*"):
+        parts = file.relative_to(workspace.root).parts
+        half_written = any(part.startswith(".") for part in parts)
+        if file.is_file() and not half_written and not parts[0].startswith(_DATABASE):
+            yield file
+
+
+def restore_backup(workspace: Workspace, path: Path) -> int:
+    """Fill an empty database, of either kind. Return how many files came back."""
+    try:
+        with ZipFile(path) as archive:
+            _check_format(archive, path)
+            names = _file_names(archive, path)
+            _check_room(workspace, names)
+            with TemporaryDirectory(prefix=".", dir=workspace.root) as folder:
+                archive.extractall(folder, [_DATABASE, *(_FILES + name for name in names)])
+                _install(workspace, Path(folder), names)
+    except (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError):
+        raise UserError(f"{path} is damaged, or is not a Storyjury backup.") from None
+    except OSError as error:
+        raise UserError(f"{path} cannot be restored: {error.strerror or error}.") from None
+    return len(names)
+
+
+def _check_format(archive: ZipFile, path: Path) -> None:
+    manifest = json.loads(archive.read(_MANIFEST).decode(errors="replace"))
+    found = manifest.get("format") if isinstance(manifest, dict) else None
+    if not isinstance(found, int):
+        raise BadZipFile
+    if found > FORMAT:
+        raise UserError(f"{path} has backup format {found}. Upgrade Storyjury to restore it.")
+
+
+def _file_names(archive: ZipFile, path: Path) -> list[str]:
+    members = (m for m in archive.namelist() if m.startswith(_FILES) and not m.endswith("/"))
+    names = [member.removeprefix(_FILES) for member in members]
+    for name in names:
+        place = PurePosixPath(name.replace("\\", "/"))
+        if place.is_absolute() or ".." in place.parts or Path(name).drive:
+            raise UserError(f"{path} names a file outside the workspace: {name!r}.")
+    return names
+
+
+def _check_room(workspace: Workspace, names: list[str]) -> None:
+    with workspace.read() as connection:
+        used = not is_empty(connection)
+    # Thumbnails of one name are the same picture.
+    others = (name for name in names if not name.startswith(f"{workspace.thumbnails.name}/"))
+    if used or any((workspace.root / name).exists() for name in others):
+        raise UserError(
+            "A backup is never restored over existing work. Name a new folder with --workspace "
+            "and, on PostgreSQL, an empty database with --db."
+        )
+
+
+def _install(workspace: Workspace, folder: Path, names: list[str]) -> None:
+    with (
+        sqlite_file(folder / _DATABASE) as snapshot,
+        snapshot.connect() as source,
+        workspace.write() as target,
+    ):
+        copy_rows(source, target)
+        for name in names:
+            (workspace.root / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(folder / _FILES / name, workspace.root / name)

@@ -1,0 +1,56 @@
+"""Copies a whole database at one instant, between SQLite and PostgreSQL in either direction."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, delete, func, insert, select
+
+from storyjury.db.connection import open_database
+from storyjury.db.schema import metadata
+from storyjury.db.schema.studies import server_settings
+
+_ROWS_AT_ONCE = 5000
+
+
+@contextmanager
+def sqlite_file(path: Path) -> Iterator[Engine]:
+    """Opening brings the file to the current revision, so an old snapshot restores too."""
+    engine = open_database(URL.create("sqlite", database=str(path)))
+    try:
+        yield engine
+    finally:
+        engine.dispose()
+
+
+def write_snapshot(engine: Engine, path: Path) -> None:
+    """Write an SQLite file. Writers are not held up, and none of their work is half in it."""
+    if engine.dialect.name == "sqlite":
+        raw = engine.raw_connection()
+        try:
+            raw.cursor().execute("VACUUM INTO ?", (str(path),))
+        finally:
+            raw.close()
+        return
+    frozen = engine.execution_options(isolation_level="REPEATABLE READ")
+    with sqlite_file(path) as copy, frozen.connect() as source, copy.begin() as target:
+        copy_rows(source, target)
+
+
+def is_empty(connection: Connection) -> bool:
+    tables = (table for table in metadata.sorted_tables if table is not server_settings)
+    return not any(connection.execute(select(table).limit(1)).first() for table in tables)
+
+
+def copy_rows(source: Connection, target: Connection) -> None:
+    target.execute(delete(server_settings))
+    for table in metadata.sorted_tables:
+        query = select(table).order_by(*table.primary_key)
+        rows = source.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
+        for some in rows.partitions():
+            target.execute(insert(table), [row._asdict() for row in some])
+        counter = table.autoincrement_column
+        if counter is not None and target.dialect.name == "postgresql":
+            # Rows that bring their own ids do not advance the sequence that makes the next one.
+            sequence = func.pg_get_serial_sequence(table.name, counter.name)
+            target.execute(select(func.setval(sequence, func.max(counter))))

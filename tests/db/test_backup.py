@@ -1,0 +1,117 @@
+import threading
+from itertools import count
+from zipfile import ZipFile
+
+import pytest
+from sqlalchemy import select
+
+from storyjury.db.backup import restore_backup, write_backup
+from storyjury.db.schema import metadata
+from storyjury.db.server_settings import get_secret
+from storyjury.db.votes import load_judgements
+from storyjury.db.workspace import Workspace
+from tests.corpus import add_dataset
+from tests.voting import Judge, judge_batch, make_study, status_of
+
+
+def every_row(workspace):
+    with workspace.read() as connection:
+        return {
+            table.name: connection.execute(select(table).order_by(*table.primary_key)).all()
+            for table in metadata.sorted_tables
+        }
+
+
+def test_a_study_moves_to_postgresql_and_back_and_goes_on(workspace, postgres_url, tmp_path):
+    add_dataset(workspace)
+    study = make_study(workspace)
+    get_secret(workspace, "token")
+    judge_batch(workspace, study, "ana")
+    source = workspace
+    for number, url in enumerate([postgres_url, None]):
+        waiting = Judge(source, study, f"waiting {number}")
+        waiting.start()
+        write_backup(source, tmp_path / f"{number}.zip")
+        target = Workspace(tmp_path / f"restored {number}", url)
+        assert restore_backup(target, tmp_path / f"{number}.zip") == 5
+        assert every_row(target) == every_row(source)
+        for thumbnail in workspace.thumbnails.iterdir():
+            assert (target.thumbnails / thumbnail.name).read_bytes() == thumbnail.read_bytes()
+        waiting.workspace = target
+        assert waiting.answer("a")["number"] == 2
+        assert judge_batch(target, study, f"new {number}").screen["code"]
+        source.close()
+        source = target
+    source.close()
+
+
+def test_a_backup_taken_during_voting_is_whole(any_workspace, tmp_path):
+    add_dataset(any_workspace)
+    study = make_study(any_workspace, judgements=1000)
+    judge_batch(any_workspace, study, "first")
+    stop = threading.Event()
+
+    def vote():
+        for number in count():
+            judge_batch(any_workspace, study, str(number))
+            if stop.is_set():
+                return
+
+    voter = threading.Thread(target=vote)
+    voter.start()
+    try:
+        write_backup(any_workspace, tmp_path / "live.zip")
+    finally:
+        stop.set()
+        voter.join()
+    restored = Workspace(tmp_path / "restored")
+    restore_backup(restored, tmp_path / "live.zip")
+    with restored.read() as copy, any_workspace.read() as original:
+        kept = load_judgements(copy, study.id)
+        assert len(kept) >= 7
+        assert kept == load_judgements(original, study.id)[: len(kept)]
+    assert sum(row.answered_at is not None for row in every_row(restored)["assignments"]) == len(
+        kept
+    )
+    restored.close()
+
+
+def test_the_commands_keep_runs_on_request_and_overwrite_nothing(cli, workspace, tmp_path):
+    assert "not a workspace" in cli("backup", tmp_path / "all.zip").err
+    add_dataset(workspace)
+    study = make_study(workspace)
+    (workspace.runs / "first").mkdir(parents=True)
+    (workspace.runs / "first/log.jsonl").write_text("{}")
+    assert cli("backup", tmp_path / "all.zip", "--files", "all").code == 0
+    assert (tmp_path / "all.zip").stat().st_mode & 0o077 == 0
+    assert "exists already" in cli("backup", tmp_path / "all.zip").err
+    judge_batch(workspace, study, "ana")
+    assert "never restored over" in cli("restore", tmp_path / "all.zip").err
+    assert status_of(workspace, study).counted == 6
+    assert cli("restore", tmp_path / "all.zip", "--workspace", tmp_path / "new").code == 0
+    assert (tmp_path / "new/runs/first/log.jsonl").read_text() == "{}"
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        (None, "not a Storyjury backup"),
+        ({"notes.txt": ""}, "not a Storyjury backup"),
+        ({"backup.json": '{"format": 2}'}, "Upgrade Storyjury"),
+        ({"backup.json": '{"format": 1}', "files/../escaped": ""}, "outside the workspace"),
+        (
+            {"backup.json": '{"format": 1}', "storyjury.db": "x" * 999, "files/a": ""},
+            "not a database",
+        ),
+    ],
+)
+def test_a_bad_backup_is_refused_and_leaves_nothing(cli, workspace, tmp_path, members, message):
+    (path := tmp_path / "bad.zip").write_text("plain text")
+    if members:
+        with ZipFile(path, "w") as archive:
+            for name, text in members.items():
+                archive.writestr(name, text)
+    outcome = cli("restore", path)
+    assert outcome.code == 2
+    assert message in outcome.err
+    assert [f for f in workspace.root.glob("*") if not f.name.startswith("storyjury.db")] == []
