@@ -51,7 +51,7 @@ def insert_annotator(
     pseudonym = identity if source == "simulated" else f"p{secrets.token_hex(5)}"
     who = {"pseudonym": pseudonym, "source": source, "identity": identity}
     added = insert(annotators).values(study_id=study_id, details=dict(details or {}), **who)
-    return Annotator(*connection.execute(added.returning(annotators)).one())
+    return Annotator(**connection.execute(added.returning(annotators)).one()._asdict())
 
 
 def update_annotator(connection: Connection, annotator_id: int, **values: object) -> None:

@@ -60,12 +60,12 @@ _ASSIGNMENTS = (
 def load_assignments(connection: Connection, annotator_id: int) -> list[Assignment]:
     """In the order in which the annotator meets them."""
     rows = connection.execute(_ASSIGNMENTS.where(assignments.c.annotator_id == annotator_id))
-    return [Assignment(*row) for row in rows]
+    return [Assignment(**row._asdict()) for row in rows]
 
 
 def load_unanswered(connection: Connection, study_id: int) -> list[Assignment]:
     wanted = (items.c.study_id == study_id, assignments.c.answered_at.is_(None))
-    return [Assignment(*row) for row in connection.execute(_ASSIGNMENTS.where(*wanted))]
+    return [Assignment(**row._asdict()) for row in connection.execute(_ASSIGNMENTS.where(*wanted))]
 
 
 def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Demand]:
@@ -79,7 +79,7 @@ def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Dem
     ):
         taken[item_id][rotation] = count
     rows = connection.execute(
-        select(*items.c["id", "sequence_id", "is_check", "quota"], func.count())
+        select(items.c.id, items.c.sequence_id, items.c.is_check, items.c.quota, func.count())
         .join(candidates)
         .where(items.c.study_id == study_id)
         .group_by(items.c.id)

@@ -1,7 +1,7 @@
 """Reads and stores a study's items: a sequence, and the stories compared on it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -53,8 +53,13 @@ def replace_items(connection: Connection, study_id: int, planned: Sequence[Item]
     )
 
 
-def load_items(connection: Connection, study_id: int) -> list[Item]:
-    return _load(connection, items.c.study_id == study_id)
+def load_items(
+    connection: Connection, study_id: int, sequence_ids: Collection[int] | None = None
+) -> list[Item]:
+    wanted = items.c.study_id == study_id
+    if sequence_ids is not None:
+        wanted &= items.c.sequence_id.in_(sequence_ids)
+    return _load(connection, wanted)
 
 
 def get_item(connection: Connection, item_id: int) -> Item:

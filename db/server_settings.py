@@ -12,9 +12,9 @@ from storyjury.db.workspace import Workspace
 
 def get_setting(workspace: Workspace, name: str) -> str | None:
     with workspace.read() as connection:
-        return connection.scalar(
-            select(server_settings.c.value).where(server_settings.c.name == name)
-        )
+        query = select(server_settings.c.value).where(server_settings.c.name == name)
+        value: str | None = connection.scalar(query)
+    return value
 
 
 def set_setting(workspace: Workspace, name: str, value: str | None) -> None:

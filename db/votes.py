@@ -1,6 +1,7 @@
 """Reads what annotators answered, and decides which answers count."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from string import ascii_lowercase
@@ -51,20 +52,25 @@ def choice_letter(side: int | None) -> str:
     return TIE if side is None else ascii_lowercase[side]
 
 
-def load_judgements(connection: Connection, study_id: int) -> list[Judgement]:
+def load_judgements(
+    connection: Connection, study_id: int, sequence_ids: Collection[int] | None = None
+) -> list[Judgement]:
     """Every judgement in order of arrival, checks included.
 
     An item's quota goes first to those made within their lease, then to late ones, each by
     arrival. The rest are surplus, as is one that came after both its lease and the study's close.
     The flag is derived rather than stored, so that undoing an exclusion restores every count.
     """
+    wanted = annotators.c.study_id == study_id
+    if sequence_ids is not None:
+        wanted &= assignments.c.sequence_id.in_(sequence_ids)
     rows = connection.execute(
         select(assignments, *annotators.c["pseudonym", "exclusion"], *votes.c["aspect", "side"])
         .select_from(annotators.join(assignments).join(votes))
-        .where(annotators.c.study_id == study_id)
+        .where(wanted)
         .order_by(assignments.c.answered_at, assignments.c.id, votes.c.aspect)
     ).all()
-    items = {item.id: item for item in load_items(connection, study_id)}
+    items = {item.id: item for item in load_items(connection, study_id, sequence_ids)}
     closed_at = connection.scalar(select(studies.c.closed_at).where(studies.c.id == study_id))
     sides: dict[int, dict[str, int | None]] = defaultdict(dict)
     for row in rows:

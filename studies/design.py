@@ -203,10 +203,9 @@ def _with_questions(aspects: object, known: Mapping[str, str]) -> object:
                     "question in quotes. Settings go above that line."
                 )
         return dict(aspects)
-    if not isinstance(aspects, list | tuple):
-        aspects = [aspects]
-    for name in map(str, aspects):
+    names = [str(name) for name in (aspects if isinstance(aspects, list | tuple) else [aspects])]
+    for name in names:
         if name not in known:
             cure = f'For one of your own, write [aspects] and under it {name} = "Which story...?"'
             raise unknown_name("built-in aspect", name, known, cure)
-    return {name: known[name] for name in aspects}
+    return {name: known[name] for name in names}

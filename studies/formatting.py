@@ -26,10 +26,14 @@ _STAND_INS = {
     "location": "springfield",
     "organization": "riverside",
 }
+_PLACE = "(location|organization)"
+_BEFORE_A_NAME = "in|to|at|of|from|for|near|around|about|and|visit|visited|visiting"
 _WORDS = [
     (r"<(?:eos|bos|sos|pad|start|end)>|^<s> | </s>$", " "),
     (r"<\s?unk\s?>|\[\s?unk\s?\]|\b_?unk\b", "something"),
-    (r"\[ ?(location|organization) ?\](?: \[ ?\1 ?\])+", r"[\1]"),
+    # VIST writes these two without brackets, once for each word of the name that it hid.
+    (rf"(?:\[ ?)?\b{_PLACE}\b(?: ?\])?(?:,? (?:\[ ?)?{_PLACE}\b(?: ?\])?)+", r"[\1]"),
+    (rf"(?:^|\b({_BEFORE_A_NAME}) ){_PLACE}\b", r"\1 [\2]"),
     *((rf"\[ ?{name} ?\]", word) for name, word in _STAND_INS.items()),
     (r"(?<!\S)(?:``|'')(?!\S)", '"'),
     (r"-lrb-", "("),
@@ -45,13 +49,12 @@ _SPACING = [
     (r" (?=[.,!?;:%)\u060c\u061f]+(?:[ \"']|$))", ""),
     (r"\( ", "("),
     (r"([$#]) (?=\d)", r"\1"),
-    (r"(?<=[^\W\d]),(?=[^\W\d])", ", "),
+    (r"(?<=[^\W\d])(,|\.\.\.)(?=[^\W\d])", r"\1 "),
     (r'" ?([^"]*?) ?"', r'"\1"'),
     (r"(?<!\S)' ([^']*?) '(?!\w)", r"'\1'"),
     (r"(?<=s) '(?![\w'])", "'"),
 ]
 _SENTENCE_START = re.compile(r"""(?:^|(?<=[.!?] )|(?<=[.!?]["')] ))["'(]?\w""")
-_SENTENCE_END = re.compile(r"""(?<=[.!?]) |(?<=[.!?]["')]) """)
 
 
 def format_text(text: str) -> str:
@@ -68,10 +71,7 @@ def format_text(text: str) -> str:
 
 def sentences_for(story: Story, photos: int) -> list[str] | None:
     """One text per photo, or None if the story does not divide that way."""
-    if story.sentences and len(story.sentences) == photos:
-        return story.sentences
-    found = _SENTENCE_END.split(" ".join(story.text.split()))
-    return found if len(found) == photos else None
+    return story.sentences if story.sentences and len(story.sentences) == photos else None
 
 
 def display(texts: Sequence[str], aligned: bool, uniform: bool) -> list[str]:

@@ -4,17 +4,21 @@ from urllib.parse import parse_qsl, urlsplit
 
 from storyjury.db.assignments import load_assignments
 from storyjury.db.items import as_shown, get_item
+from storyjury.db.studies import get_study
 from storyjury.db.votes import choice_letter
 from storyjury.studies.creation import create_study
 from storyjury.studies.design import parse_design
 from storyjury.studies.links import open_link, read_link
+from storyjury.studies.status import study_status
 from storyjury.studies.visit import visit
 
 
-def make_study(workspace, **settings):
+def make_study(workspace, overwrite=False, **settings):
     """A pairwise study on `tests.corpus.add_dataset`'s defaults."""
     usual = {"name": "trial", "kind": "pairwise", "dataset": "toy", "systems": ["alpha", "beta"]}
-    return create_study(workspace, parse_design(usual | {"items": 6} | settings))
+    return create_study(
+        workspace, parse_design(usual | {"items": 6} | settings), overwrite=overwrite
+    )
 
 
 class Judge:
@@ -68,3 +72,13 @@ def judge_batch(workspace, study, name, prefer="alpha", link=None):
     while judge.screen["step"] == "item":
         judge.prefer(prefer)
     return judge
+
+
+def status_of(workspace, study):
+    with workspace.read() as connection:
+        return study_status(connection, get_study(connection, study.name))
+
+
+def assignments_of(workspace, visitor):
+    with workspace.read() as connection:
+        return load_assignments(connection, visitor.annotator(connection).id)

@@ -67,7 +67,7 @@ def render(workspace: Workspace) -> None:
 def _progress(status: StudyStatus) -> None:
     working = [person for person in status.annotators if person.judgements]
     seconds = status.median_seconds
-    figures = {
+    figures: dict[str, str | int] = {
         "State": status.state,
         "Counted": f"{status.counted:,} / {status.wanted:,}",
         "Annotators": len(working),

@@ -13,6 +13,8 @@ from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
 
 _PACKAGE = "storyjury.app.pages"
+# Streamlit's own margins would cost a row of photos a fifth of a laptop's screen.
+_FRAME = '[data-testid="stMainBlockContainer"] { padding: 3rem min(2.5rem, 4vw) 4rem; }'
 
 
 def run_page(workspace: Workspace, access: Access) -> None:
@@ -40,6 +42,7 @@ def run_page(workspace: Workspace, access: Access) -> None:
     st.set_page_config(layout="wide", page_icon="📖")
     page = st.navigation(sections, expanded=True)
     st.sidebar.html('<a href="/sign-out" style="color:inherit;opacity:.7">Sign out</a>')
+    st.html(f"<style>{_FRAME}</style>")
     page.run()
 
 

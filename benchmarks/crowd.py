@@ -1,0 +1,154 @@
+"""The annotator's page under load, against a server that this starts on 127.0.0.1.
+
+STORYJURY_SOAK_MINUTES sets the length of the soak: 10 by default, at most 60.
+"""
+
+import asyncio
+import math
+import os
+import secrets
+import subprocess
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PIL import Image
+from sqlalchemy import select, update
+
+from benchmarks.crowd_client import socket_annotator
+from benchmarks.table import Row
+from storyjury.db.schema.corpus import photos
+from storyjury.db.studies import Study
+from storyjury.db.votes import load_judgements
+from storyjury.db.workspace import Workspace
+from storyjury.studies.creation import create_study
+from storyjury.studies.design import parse_design
+from storyjury.studies.links import open_link
+from tests.browser import Server, chromium, open_page
+from tests.corpus import add_dataset
+
+ANNOTATORS = 200
+SECONDS_A_VOTE = 15
+CLICKS = 40
+FLAT_GROWTH = 0.05  # Of resident memory, from the soak's second fifth to its last.
+# From the click until the next item's photos are decoded and a frame with them has been drawn.
+_TIMED_CLICK = """async () => {
+  const title = () => document.querySelector("#judging h1").textContent;
+  const frame = () => new Promise(requestAnimationFrame);
+  const before = title(), start = performance.now();
+  document.querySelector("#judging footer button").click();
+  while (title() === before && performance.now() - start < 30000) await frame();
+  await Promise.all([...document.querySelectorAll("#judging img")].map((image) => image.decode()));
+  await frame();
+  return performance.now() - start;
+}"""
+
+
+def measure() -> list[Row]:
+    minutes = min(max(float(os.environ.get("STORYJURY_SOAK_MINUTES", "10")), 0.5), 60)
+    with TemporaryDirectory() as folder:
+        workspace = Workspace(folder)
+        add_dataset(workspace, count=300)
+        _give_each_photo_a_picture(workspace)
+        with Server(workspace) as server:
+            rows = [_click_row(workspace, server.url)]
+            rows += _crowd_rows(workspace, server.url, server.process.pid, minutes)
+        workspace.close()
+    return rows
+
+
+def _give_each_photo_a_picture(workspace: Workspace) -> None:
+    """A thumbnail of a real one's size, under a new name each time so that no cache has it."""
+    noise = np.random.default_rng(0).integers(0, 256, (80, 107, 3), dtype=np.uint8)
+    picture = Path(workspace.root, "picture.jpg")
+    Image.fromarray(noise).resize((640, 480), Image.Resampling.BICUBIC).save(picture, quality=70)
+    with workspace.write() as connection:
+        for photo_id in connection.scalars(select(photos.c.id)).all():
+            name = f"{secrets.token_hex(16)}.jpg"
+            (workspace.thumbnails / name).hardlink_to(picture)
+            connection.execute(update(photos).where(photos.c.id == photo_id).values(thumbnail=name))
+
+
+def _study(workspace: Workspace, name: str, **settings: int) -> Study:
+    usual = {"kind": "pairwise", "dataset": "toy", "systems": ["alpha", "beta"]}
+    return create_study(workspace, parse_design({"name": name, **usual, **settings}))
+
+
+def _click_row(workspace: Workspace, url: str) -> Row:
+    study = _study(workspace, "clicks", batch_size=CLICKS)
+    taken = []
+    with chromium() as browser:
+        page = open_page(browser, open_link(study, url))
+        for name in ("I agree", "Start"):
+            page.get_by_role("button", name=name).click()
+        page.get_by_role("radio").first.wait_for()
+        for _ in range(CLICKS):
+            page.keyboard.type("abt", delay=100)
+            taken.append(page.evaluate(_TIMED_CLICK))
+    measured = f"median {median(taken):.0f} ms, slowest {max(taken):.0f} ms of {CLICKS}"
+    work = "Click to next item with photos, in Chromium"
+    return Row(work, measured, "median <= 250 ms", median(taken) <= 250)
+
+
+def _crowd_rows(workspace: Workspace, url: str, process: int, minutes: float) -> list[Row]:
+    votes_each = int(minutes * 60 / SECONDS_A_VOTE)
+    study = _study(
+        workspace, "crowd", items=250, judgements=math.ceil(votes_each * ANNOTATORS / 200)
+    )
+    waits, memory = asyncio.run(_soak(open_link(study, url), process, votes_each))
+    with workspace.read() as connection:
+        lost = ANNOTATORS * votes_each - len(load_judgements(connection, study.id))
+    middle, p95 = 1000 * np.percentile(waits, [50, 95])
+    fifths = np.array_split(memory, 5)
+    early, late = float(np.median(fifths[1])), float(np.median(fifths[-1]))
+    return [
+        Row(
+            f"{ANNOTATORS} annotators on one process, a vote each {SECONDS_A_VOTE} s",
+            f"median {middle:.0f} ms, p95 {p95:.0f} ms, {lost} of {ANNOTATORS * votes_each:,} lost",
+            "p95 <= 500 ms, none lost",
+            bool(p95 <= 500 and lost == 0),
+        ),
+        Row(
+            f"The server's memory over {minutes:g} minutes of that",
+            f"{early:.0f} MB in the second fifth, {late:.0f} MB in the last",
+            f"flat (within {FLAT_GROWTH:.0%}) over 10 minutes",
+            minutes >= 10 and late <= early * (1 + FLAT_GROWTH),
+        ),
+    ]
+
+
+async def _soak(link: str, process: int, votes_each: int) -> tuple[list[float], list[float]]:
+    """The wait after every click, and the server's memory in MB every few seconds."""
+    waits: list[float] = []
+    memory: list[float] = []
+    began = time.monotonic()
+
+    async def annotate(number: int) -> None:
+        rng = Random(number)
+        arrival = began + rng.uniform(0, SECONDS_A_VOTE)
+        await asyncio.sleep(arrival - time.monotonic())
+        async with socket_annotator(link) as annotator:
+            for vote in range(1, votes_each + 1):
+                if annotator.screen["step"] != "item":
+                    clicked = time.monotonic()
+                    await annotator.start()
+                    waits.append(time.monotonic() - clicked)
+                # Timed from when the click was due, so that a stalled server cannot hide.
+                due = arrival + vote * SECONDS_A_VOTE + rng.uniform(-3, 3)
+                await asyncio.sleep(due - time.monotonic())
+                await annotator.answer(rng.choice(["a", "b", "tie"]))
+                waits.append(time.monotonic() - due)
+
+    async def watch_memory() -> None:
+        await asyncio.sleep(SECONDS_A_VOTE)
+        while time.monotonic() < began + (votes_each + 1) * SECONDS_A_VOTE:
+            command = ["ps", "-o", "rss=", "-p", str(process)]
+            memory.append(int(await asyncio.to_thread(subprocess.check_output, command)) / 1024)
+            await asyncio.sleep(2)
+
+    async with asyncio.timeout((votes_each + 10) * SECONDS_A_VOTE):
+        await asyncio.gather(watch_memory(), *map(annotate, range(ANNOTATORS)))
+    return waits, memory

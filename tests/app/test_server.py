@@ -1,0 +1,171 @@
+import asyncio
+import socket
+
+import httpx
+import pytest
+from streamlit import config
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks.crowd_client import socket_annotator
+from storyjury.app.server import access
+from storyjury.app.server.launcher import STREAMLIT_OPTIONS
+from storyjury.app.views.story import StoryRow, stories_html
+from storyjury.db.datasets import Photo
+from storyjury.db.votes import load_judgements
+from storyjury.db.workspace import Workspace
+from storyjury.studies.links import open_link
+from tests.browser import Server
+from tests.corpus import add_dataset
+from tests.voting import make_study, status_of
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("served"))
+    add_dataset(workspace)
+    with Server(workspace) as running:
+        yield running
+    workspace.close()
+
+
+def client_of(server, address="192.0.2.1"):
+    """A client that the server takes for `address`, as if a local proxy had passed it on."""
+    headers = {"X-Forwarded-For": address}
+    return httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=60)
+
+
+def test_the_launchers_options_exist_and_switch_off_what_they_should():
+    known = config.get_config_options()
+    assert set(STREAMLIT_OPTIONS) <= set(known)
+    assert STREAMLIT_OPTIONS["runner.postScriptGC"] is False
+    assert STREAMLIT_OPTIONS["browser.gatherUsageStats"] is False
+    assert STREAMLIT_OPTIONS["client.showErrorDetails"] == "none"
+
+
+def test_the_token_signs_in_and_keeps_a_deep_link(server):
+    with client_of(server) as client:
+        for path in ("/", "/studies", "/media/x.csv", "/_stcore/metrics"):
+            assert client.get(path).status_code in (401, 403)
+        assert client.put("/_stcore/upload_file/a/b").status_code == 403
+        response = client.get(server.link("browse?sequence=7"))
+        assert response.headers["location"] == "/browse?sequence=7"
+        assert "httponly" in response.headers["set-cookie"].lower()
+        assert client.get("/browse?sequence=7").status_code == 200
+        token = server.printed_link.partition("token=")[2]
+        away = client.post("/sign-in", data={"secret": token, "next": "//example.invalid"})
+        assert away.headers["location"] == "/"
+        client.get("/sign-out")
+        assert client.get("/browse").status_code == 401
+
+
+def test_failed_tries_are_limited_by_address(server):
+    with client_of(server, "192.0.2.2") as guesser, client_of(server, "192.0.2.3") as owner:
+        codes = [guesser.get("/", params={"token": f"é{n}"}).status_code for n in range(6)]
+        assert codes == [401] * 5 + [429]
+        assert guesser.get(server.link()).status_code == 429
+        assert owner.get(server.link()).status_code == 303
+
+
+def test_cookies_expire_and_end_with_the_token_or_password(workspace, monkeypatch):
+    door = access.Access(workspace, None)
+    cookies = {door.cookie_name: door.new_cookie()}
+    assert access.Access(workspace, None).signed_in(cookies)
+    assert not door.signed_in({door.cookie_name: "9" + door.new_cookie()})
+    with_password = access.Access(workspace, "a long phrase")
+    assert with_password.accepts("a long phrase")
+    assert not with_password.accepts(access.researcher_token(workspace))
+    assert not with_password.signed_in(cookies)
+    access.renew_token(workspace)
+    assert not door.signed_in(cookies)
+    monkeypatch.setattr(access, "SESSION_SECONDS", -1)
+    assert not door.signed_in({door.cookie_name: door.new_cookie()})
+
+
+def test_an_annotators_link_opens_nothing_else(server):
+    link = open_link(make_study(server.workspace, name="secret-name"), server.url)
+    with client_of(server) as client:
+        assert client.get(link).status_code == 200
+        assert client.get(link.replace("/annotate", "/studies")).status_code == 401
+
+    async def ask_for_the_studies_page():
+        async with socket_annotator(link.replace("/annotate", "/studies")) as visitor:
+            return visitor.received
+
+    received = asyncio.run(ask_for_the_studies_page())
+    assert b"not signed in" in received
+    assert b"secret-name" not in received
+
+
+def test_the_socket_refuses_another_sites_page(server):
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    with (
+        pytest.raises(InvalidStatus),
+        connect(address, origin="https://example.invalid", proxy=None),
+    ):
+        pass
+    with connect(address, origin=server.url, proxy=None) as opened:
+        assert opened.ping().wait(30)
+
+
+def test_the_photo_route_serves_nothing_but_thumbnails(server):
+    folder = server.workspace.thumbnails
+    thumbnail = next(folder.iterdir())
+    (folder / "notes.txt").write_text("private")
+    (folder / f"{'0' * 32}.jpg").symlink_to(server.workspace.root / "storyjury.db")
+    with client_of(server) as client:
+        response = client.get(f"/thumbnails/{thumbnail.name}")
+        assert response.content == thumbnail.read_bytes()
+        assert "immutable" in response.headers["cache-control"]
+        for name in ("notes.txt", "..%2Fstoryjury.db", f"{'0' * 32}.jpg", f"{'1' * 32}.jpg", ""):
+            assert client.get(f"/thumbnails/{name}").status_code in (400, 404)
+        assert client.get("/annotator/__init__.py").status_code == 404
+
+
+def test_a_taken_port_or_a_weak_setting_is_a_plain_error(cli, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "Choose another with --host or --port" in cli("serve", "--port", port).err
+        assert "no path" in cli("serve", "--port", port, "--url", "example.invalid/app").err
+        monkeypatch.setenv("STORYJURY_PASSWORD", "short")
+        assert "at least 8" in cli("serve", "--port", port).err
+
+
+def test_two_app_processes_share_one_postgresql_and_one_study(tmp_path, postgres_url):
+    workspace = Workspace(tmp_path, postgres_url)
+    add_dataset(workspace)
+    study = make_study(workspace, items=8, judgements=3, batch_size=2)
+
+    async def annotate(server):
+        async with socket_annotator(open_link(study, server.url)) as annotator:
+            await annotator.start()
+            served = annotator.screen["step"] == "item"
+            while annotator.screen["step"] == "item":
+                await annotator.answer()
+            return served
+
+    async def crowd(servers):
+        return await asyncio.gather(*(annotate(server) for server in servers * 10))
+
+    password = {"STORYJURY_PASSWORD": "a long phrase"}
+    with Server(workspace, **password) as one, Server(workspace, **password) as two:
+        served = asyncio.run(crowd([one, two]))
+        with client_of(one) as client:
+            assert "token" not in one.printed_link
+            client.post("/sign-in", data={"secret": "a long phrase"})
+            assert client.get(f"{two.url}/studies").status_code == 200
+    assert sum(served) == 12
+    assert any(served[::2])
+    assert any(served[1::2])
+    with workspace.read() as connection:
+        stored = sum(not judged.item.is_check for judged in load_judgements(connection, study.id))
+    assert stored == status_of(workspace, study).counted == 24
+    workspace.close()
+
+
+def test_the_story_grid_escapes_text_and_stands_a_caption_in_for_a_photo():
+    photos = [Photo("1", thumbnail="a.jpg", caption='"><i>'), Photo("2", caption="<i>a dog</i>")]
+    html = stories_html(photos, [StoryRow("<i>", "", ["<i>", "<i>"], "<i>", ["<i>"])])
+    assert "<i>" not in html
+    assert "&lt;i&gt;a dog" in html
+    assert html.count("<img") == 1
