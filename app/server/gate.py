@@ -11,7 +11,13 @@ from urllib.parse import parse_qs, urlsplit
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -23,6 +29,8 @@ _PUBLIC = re.compile(
 )
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 _FORM = Template(Path(__file__).with_name("sign_in.html").read_text(encoding="utf-8"))
+# Streamlit's dialog about a lost connection would lock the page of an annotator who can carry on.
+_HOST_CONFIG = {"allowedOrigins": [], "metricsUrl": "off", "blockErrorDialogs": True}
 _MAX_FORM_BYTES = 16_384
 _VISITOR_SECONDS = 365 * 24 * 3600
 
@@ -58,6 +66,8 @@ class Gate:
 
     async def _own_answer(self, request: Request) -> Response | None:
         path = request.scope["path"]
+        if path == "/_stcore/host-config":
+            return JSONResponse(_HOST_CONFIG, headers={"Cache-Control": "no-cache"})
         if _PUBLIC.fullmatch(path):
             return None
         if path == "/sign-in" and request.method == "POST":

@@ -22,11 +22,11 @@ from storyjury.db.workspace import Workspace
 
 STREAMLIT_OPTIONS: dict[str, object] = {
     "global.developmentMode": False,
+    "logger.enableRich": False,  # It would print tracebacks on standard output.
     "browser.gatherUsageStats": False,
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
-    "client.allowedOrigins": [],
     # A full collection after every click costs several times what the click does.
     "runner.postScriptGC": False,
     "server.headless": True,
