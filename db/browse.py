@@ -200,7 +200,7 @@ def _has_story(query: Query, *wanted: ColumnElement[bool]) -> ColumnElement[bool
 
 
 def _has_photo(wanted: ColumnElement[bool]) -> ColumnElement[bool]:
-    shown = select(photos.c.id).join(sequence_photos)
+    shown = select(photos.c.id).join_from(sequence_photos, photos)
     return shown.where(sequence_photos.c.sequence_id == sequences.c.id, wanted).exists()
 
 
@@ -222,8 +222,10 @@ def _matches(query: Query) -> ColumnElement[bool]:
 
 
 def _contains(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
-    if text.isascii():
-        return column.icontains(text, autoescape=True)
-    # Neither database can be trusted to know the case of other letters.
-    cases = ({form for form in (c, c.lower(), c.upper()) if len(form) == 1} for c in text)
-    return column.regexp_match("".join(f"[{re.escape(''.join(forms))}]" for forms in cases))
+    """In any case. Neither database can be trusted with case beyond ASCII, so it is spelt out."""
+    plain = max(re.findall(r"[\x01-\x7f]*", text), key=len)
+    quick = column.icontains(plain, autoescape=True)
+    if plain == text:
+        return quick
+    forms = ("|".join(map(re.escape, {c, c.lower(), c.upper()})) for c in text)
+    return quick & column.regexp_match("".join(f"(?:{each})" for each in forms))

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from storyjury.app.views.markup import (
     begin_page,
@@ -32,7 +34,8 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.metrics.names import in_usual_order, metric_label
 
 PAGE_SIZE = 10
-_FILTERS = ("Photos", "Votes", "Every system")
+_FILTERS = ("With photos", "With votes", "Told by all")
+_BARE: dict[str, Any] = {"label_visibility": "collapsed", "bind": "query-params"}
 _SCORES = "A story's score is the mean over leaving out each reference in turn. Signature: "
 
 
@@ -47,16 +50,19 @@ def render(workspace: Workspace) -> None:
 
 
 def _show_list(workspace: Workspace, dataset: Dataset) -> None:
-    query, systems, picked = _controls(workspace, dataset)
+    first_line, second_line = (
+        st.container(horizontal=True, vertical_alignment="center", gap="xsmall") for _ in range(2)
+    )
+    with first_line:
+        query, systems, picked = _controls(workspace, dataset, second_line)
     with workspace.read() as connection:
         total = browse.count_matches(connection, query)
     pages = max(1, ceil(total / PAGE_SIZE))
     if st.session_state.setdefault("browsing", query) != query:
         st.session_state.update(browsing=query, page=1)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        note = f" {TEMPLATE}" if dataset.template else ""
-        show_caption(f"{total:,} sequence{'s' * (total != 1)}.{note}")
+    with second_line.container(horizontal_alignment="right"):
         page = st.pagination(pages, max_visible_pages=5, key="page", bind="query-params")
+    show_caption(f"{total:,} sequence{'s' * (total != 1)}. ", TEMPLATE * dataset.template)
     if not total:
         show_next_step(
             f"Nothing in the {query.split} split matches. Shorten the search, drop a filter, "
@@ -94,42 +100,27 @@ def _shelf(workspace: Workspace, dataset: Dataset, entries: Sequence[Entry]) -> 
     return Shelf(dataset, systems, tallies, usual_signature(entries))
 
 
-def _controls(workspace: Workspace, dataset: Dataset) -> tuple[Query, list[System], bool]:
+def _controls(
+    workspace: Workspace, dataset: Dataset, second_line: DeltaGenerator
+) -> tuple[Query, list[System], bool]:
     """The query, the split's systems, and whether the user picked among them."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        dataset_box(workspace, dataset)
-        split = split_box(workspace, dataset)
-        with workspace.read() as connection:
-            systems = browse.systems_in_split(connection, dataset.id, split)
-        text = st.text_input(
-            "Search",
-            placeholder="A phrase, or an album's or a photo's id",
-            max_chars=200,
-            key="q",
-            type="search",
-            bind="query-params",
-        )
-        names = [system.name for system in systems]
-        picked = st.multiselect(
-            "Systems", names, placeholder="All", key="systems", bind="query-params"
-        )
+    dataset_box(workspace, dataset, "collapsed")
+    split = split_box(workspace, dataset, "collapsed")
+    with workspace.read() as connection:
+        systems = browse.systems_in_split(connection, dataset.id, split)
+    text = st.text_input(
+        "Search", "", 200, "q", "search", placeholder="A phrase, an album or a photo's id", **_BARE
+    )
+    names = [system.name for system in systems]
+    picked = st.multiselect("Systems", names, key="systems", placeholder="All systems", **_BARE)
     shown = [system for system in systems if system.name in (picked or names)]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    only = st.pills("Only", _FILTERS, selection_mode="multi", key="only", **_BARE)
+    with second_line:
         order = _order(workspace, shown, split)
-        only = st.pills(
-            "Only those with",
-            _FILTERS,
-            selection_mode="multi",
-            key="only",
-            bind="query-params",
-        )
     photos, votes, by_all = (name in only for name in _FILTERS)
     ids, phrase = [system.id for system in shown], " ".join(text.split())
-    return (
-        Query(dataset.id, split, ids, phrase, photos, votes, by_all, order),
-        systems,
-        bool(picked),
-    )
+    query = Query(dataset.id, split, ids, phrase, photos, votes, by_all, order)
+    return query, systems, bool(picked)
 
 
 def _order(workspace: Workspace, shown: Sequence[System], split: str) -> Order | None:
@@ -138,30 +129,25 @@ def _order(workspace: Workspace, shown: Sequence[System], split: str) -> Order |
     metric = st.selectbox(
         "Sort by",
         in_usual_order(having),
-        index=None,
-        format_func=metric_label,
-        placeholder="A score" if having else "No scores yet",
+        None,
+        metric_label,
+        "sort",
+        placeholder="Sort by a score" if having else "No scores to sort by",
         disabled=not having,
-        key="sort",
-        bind="query-params",
         width=170,
+        **_BARE,
     )
     if metric is None:
         return None
     people_last = sorted(shown, key=lambda system: system.name == HUMAN)
     ids = {system.name: system.id for system in people_last if system.id in having[metric]}
-    name = st.selectbox("Of", list(ids), key="of", bind="query-params", width=170)
-    rival = st.selectbox(
-        "Minus",
-        [other for other in ids if other != name],
-        index=None,
-        placeholder="Another system",
-        key="minus",
-        bind="query-params",
-        width=170,
-    )
+    st.text("of")
+    name = st.selectbox("Of", list(ids), key="of", width=160, **_BARE)
+    st.text("minus")
+    others = [other for other in ids if other != name]
+    rival = st.selectbox("Minus", others, None, key="minus", placeholder="none", width=180, **_BARE)
     first = st.selectbox(
-        "First", ["Highest", "Lowest"], key="first", bind="query-params", width=110
+        "Order", ["Highest first", "Lowest first"], key="order", width=140, **_BARE
     )
     with workspace.read() as connection:
         own, other = (
@@ -171,8 +157,9 @@ def _order(workspace: Workspace, shown: Sequence[System], split: str) -> Order |
     signatures = sorted(own & other or own, reverse=True) or [""]
     signature = signatures[0]
     if len(signatures) > 1:
-        signature = st.selectbox("Signature", signatures, key="signature", bind="query-params")
-    return Order(metric, signature, ids[name], ids[rival] if rival else None, first == "Highest")
+        signature = st.selectbox("Signature", signatures, key="signature", width=420, **_BARE)
+    rival_id = ids[rival] if rival else None
+    return Order(metric, signature, ids[name], rival_id, first == "Highest first")
 
 
 def _page_turners(page: int, pages: int) -> None:

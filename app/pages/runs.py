@@ -18,7 +18,6 @@ from storyjury.app.views.markup import (
     show_caption,
     show_next_step,
     table,
-    tag,
 )
 from storyjury.app.views.notices import show_warning
 from storyjury.app.views.picking import current_dataset, dataset_box
@@ -40,7 +39,7 @@ def render(workspace: Workspace) -> None:
     if st.session_state.pop("job started", False):
         st.session_state["do"] = _WATCH
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        dataset_box(workspace, dataset)
+        dataset_box(workspace, dataset, "collapsed")
         doing = st.segmented_control(
             "What to do",
             [_WATCH, "Train", "Generate", "Score"],
@@ -114,7 +113,7 @@ def _show_chosen(workspace: Workspace, runs: Sequence[RunView], jobs: Sequence[J
     run = by_name.get(st.query_params.get("run", ""), latest)
     record, name = run.record, run.record.name
     with st.container(horizontal=True, vertical_alignment="center"):
-        show(tag("h3", name))
+        st.subheader(name.replace("_", r"\_"), anchor=False)
         if run.validations:
             show_generate = link(
                 "Generate →", "runs", data=record.dataset, do="Generate", teller=name

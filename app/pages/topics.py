@@ -6,7 +6,7 @@ from math import ceil
 
 import streamlit as st
 
-from storyjury.app.views.cards import photo_tile, topic_chip
+from storyjury.app.views.cards import marked, photo_tile, topic_chip
 from storyjury.app.views.markup import (
     Html,
     begin_page,
@@ -105,5 +105,7 @@ def _places(topic: Topic) -> Html:
 
 def _example(example: Example, dataset: str) -> Html:
     url = page_url("browse", data=dataset, sequence=example.sequence)
-    sentence = tag("p", tag("a", example.sentence, href=url, title="Open its story"), dir="auto")
+    sentence = tag(
+        "p", tag("a", marked(example.sentence), href=url, title="Open its story"), dir="auto"
+    )
     return tag("div.sj-example", photo_tile(example.photo, example.position + 1), sentence)

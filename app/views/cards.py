@@ -22,9 +22,10 @@ class CardRow:
     topics_of: dict[str, str] | None = None  # The topics page's parameters, if it has these.
 
 
-def marked(text: str, phrase: str) -> Html:
+def marked(text: str, phrase: str = "") -> Html:
     parts = re.split(f"({re.escape(phrase)})", text, flags=re.IGNORECASE) if phrase else [text]
-    return joined(tag("mark", part) if n % 2 else part for n, part in enumerate(parts))
+    html = joined(tag("mark", part) if n % 2 else part for n, part in enumerate(parts))
+    return Html(re.sub(r" (?=[.,!?])", "&nbsp;", html))  # Tokenised text would strand its stops.
 
 
 def chip(text: str, tone: str = "", title: str = "") -> Html:

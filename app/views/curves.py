@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import cycle, groupby
 from math import ceil, isfinite
 from statistics import fmean
 from typing import Any
 
 import streamlit as st
 
+from storyjury.app.views.markup import show, tag
 from storyjury.engine.metrics.names import metric_label
 
 Log = Sequence[Mapping[str, Any]]
 _MOST_POINTS = 200
-_PER_LINE = 3
+_PER_LINE = 4
 _PLACE_KEYS = ("event", "stage", "step", "time")
 _COLOURS = ["#3b82f6", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"]
 
@@ -35,29 +36,43 @@ def curve_points(logs: Mapping[str, Log], event: str) -> dict[str, list[dict[str
                     steps, values = zip(*points[start : start + size], strict=True)
                     point = {"run": run, "stage": stage, "step": steps[-1], "value": fmean(values)}
                     curves[name].append(point)
+    if curves.get("loss") == curves.get("cross_entropy"):
+        curves.pop("loss", None)
     return dict(curves)
 
 
-def show_curves(logs: Mapping[str, Log], event: str) -> None:
+def show_curves(title: str, logs: Mapping[str, Log], event: str) -> None:
+    """Colours tell runs apart, or the stages of a lone run."""
+    group = "run" if len(logs) > 1 else "stage"
+    stages = dict.fromkeys(entry["stage"] for log in logs.values() for entry in log)
+    colours = dict(zip(logs if len(logs) > 1 else stages, cycle(_COLOURS)))
+    legend = (
+        tag("span.sj-quiet", tag("span", "● ", style=f"color:{colour}"), name)
+        for name, colour in colours.items()
+        if len(colours) > 1
+    )
+    show(tag("div.sj-line", tag("b", title), *legend))
     curves = list(curve_points(logs, event).items())
-    per_line = len(curves) if len(curves) == _PER_LINE + 1 else _PER_LINE
-    for start in range(0, len(curves), per_line):
-        for column, (name, points) in zip(st.columns(per_line), curves[start:], strict=False):
+    for start in range(0, len(curves), _PER_LINE):
+        for column, (name, points) in zip(st.columns(_PER_LINE), curves[start:], strict=False):
             label = metric_label(name).replace("_", " ")
-            column.vega_lite_chart(points, _spec(label[0].upper() + label[1:], points, list(logs)))
+            spec = _spec(label[0].upper() + label[1:], len(points) < 30, group, colours)
+            column.vega_lite_chart(points, spec)
 
 
-def _spec(title: str, points: Sequence[Mapping[str, Any]], runs: list[str]) -> dict[str, Any]:
+def _spec(title: str, dots: bool, group: str, colours: Mapping[str, str]) -> dict[str, Any]:
     """Written out, since checking it with Altair at every refresh costs more than the rest."""
-    group = "run" if len(runs) > 1 else "stage"
-    names = runs if len(runs) > 1 else list(dict.fromkeys(point["stage"] for point in points))
-    legend = {"title": None, "orient": "bottom"} if len(names) > 1 else None
     return {
         "title": {"text": title, "fontSize": 13},
-        "height": 200,
-        "mark": {"type": "line", "point": len(points) < 30, "strokeWidth": 1.8},
+        "height": 210,
+        "mark": {"type": "line", "point": dots, "strokeWidth": 1.8},
         "encoding": {
-            "x": {"field": "step", "type": "quantitative", "title": "Step"},
+            "x": {
+                "field": "step",
+                "type": "quantitative",
+                "title": "Step",
+                "axis": {"tickCount": 4},
+            },
             "y": {
                 "field": "value",
                 "type": "quantitative",
@@ -66,8 +81,8 @@ def _spec(title: str, points: Sequence[Mapping[str, Any]], runs: list[str]) -> d
             },
             "color": {
                 "field": group,
-                "scale": {"domain": names, "range": _COLOURS},
-                "legend": legend,
+                "scale": {"domain": list(colours), "range": list(colours.values())},
+                "legend": None,
             },
             "detail": {"field": "stage"},
             "tooltip": [

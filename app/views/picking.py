@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from typing import Literal
 
 import streamlit as st
 
@@ -12,6 +13,7 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.metrics.names import DEFAULT_METRICS, metric_label
 
 _REMEMBERED = "chosen data set"
+_Label = Literal["visible", "collapsed"]
 
 
 def current_dataset(workspace: Workspace) -> Dataset | None:
@@ -35,7 +37,7 @@ def current_dataset(workspace: Workspace) -> Dataset | None:
     return dataset
 
 
-def dataset_box(workspace: Workspace, current: Dataset) -> None:
+def dataset_box(workspace: Workspace, current: Dataset, label: _Label = "visible") -> None:
     """Appears only where there is a choice. A change drops the page's other choices."""
     with workspace.read() as connection:
         names = [dataset.name for dataset in list_datasets(connection)]
@@ -48,15 +50,19 @@ def dataset_box(workspace: Workspace, current: Dataset) -> None:
             st.session_state.pop(key, None)
 
     st.session_state["data set box"] = current.name
-    st.selectbox("Data set", names, key="data set box", on_change=switch, width=170)
+    st.selectbox(
+        "Data set", names, key="data set box", on_change=switch, width=150, label_visibility=label
+    )
     if st.query_params.get("data") != current.name:
         st.query_params["data"] = current.name
 
 
-def split_box(workspace: Workspace, dataset: Dataset) -> str:
+def split_box(workspace: Workspace, dataset: Dataset, label: _Label = "visible") -> str:
     with workspace.read() as connection:
         splits = list_splits(connection, dataset.id)
-    return st.selectbox("Split", splits, key="split", bind="query-params", width=100)
+    return st.selectbox(
+        "Split", splits, key="split", bind="query-params", width=95, label_visibility=label
+    )
 
 
 def metrics_box(offered: Sequence[str], key: str) -> list[str]:

@@ -100,12 +100,9 @@ def show_run(workspace: Workspace, run: RunView, others: Sequence[RunView]) -> N
         return
     logs = {each.record.name: each.log for each in [run, *others]}
     if run.validations:
-        show(tag("b", "Validation"))
-        show_curves(logs, "validation")
-    show(tag("b", "Training"))
-    show_curves(logs, "train")
-    if run.validations:
+        show_curves("Validation", logs, "validation")
         _show_samples(workspace, run)
+    show_curves("Training", logs, "train")
 
 
 def _show_samples(workspace: Workspace, run: RunView) -> None:

@@ -36,7 +36,7 @@ def usual_signature(entries: Sequence[Entry]) -> str:
 
 
 def sequence_card(entry: Entry, shelf: Shelf) -> Html:
-    sequence, names = entry.sequence, story_names(entry, shelf)
+    sequence, names = entry.sequence, _story_names(entry, shelf)
     tiles = [photo_tile(photo, n, shelf.phrase) for n, photo in enumerate(sequence.photos, 1)]
     in_view = _in_view(entry, shelf)
     rows = {story.id: _row(story, names[story.id], entry, shelf) for story in entry.stories}
@@ -49,7 +49,7 @@ def sequence_card(entry: Entry, shelf: Shelf) -> Html:
     return tag("article.sj-card", _header(entry, shelf), *parts)
 
 
-def story_names(entry: Entry, shelf: Shelf) -> dict[int, str]:
+def _story_names(entry: Entry, shelf: Shelf) -> dict[int, str]:
     totals, seen = Counter(story.system_id for story in entry.stories), Counter[int]()
     names = {}
     for story in entry.stories:
@@ -72,7 +72,7 @@ def _in_view(entry: Entry, shelf: Shelf) -> set[int]:
     ]
     sorted_by = (shelf.order.system_id, shelf.order.rival_id) if shelf.order else ()
     chosen = [s for s in entry.stories if s.system_id in sorted_by or s.id in shelf.tallies]
-    chosen += hits[: shelf.open_systems]
+    chosen += list({s.system_id: s for s in reversed(hits)}.values())[: shelf.open_systems]
     firsts = {story.system_id: story for story in reversed(entry.stories)}
     for system_id, story in firsts.items():
         present = {shelf.systems[each.system_id].name for each in chosen}
@@ -88,16 +88,17 @@ def _header(entry: Entry, shelf: Shelf) -> Html:
     album = link(sequence.album, "browse", data=data, split=sequence.split, q=sequence.album)
     parts = [
         tag("b", link(name, "browse", data=data, sequence=sequence.key), title=sequence.key),
-        tag("span.sj-quiet", "album ", album),
     ]
+    if sequence.album != sequence.key:
+        parts.append(tag("span.sj-quiet", "album ", album))
     if order := shelf.order:
         gap = order.rival_id is not None
         value = "not scored" if entry.value is None else f"{entry.value:{'+' * gap}z.1f}"
-        parts.append(tag("span.sj-end", chip(f"{order_label(order, shelf)}: {value}", "busy")))
+        parts.append(tag("span.sj-end", chip(f"{_order_label(order, shelf)}: {value}", "busy")))
     return tag("header.sj-line", *parts)
 
 
-def order_label(order: Order, shelf: Shelf) -> str:
+def _order_label(order: Order, shelf: Shelf) -> str:
     rival = "" if order.rival_id is None else f" minus {shelf.systems[order.rival_id].name}"
     return f"{metric_label(order.metric)} of {shelf.systems[order.system_id].name}{rival}"
 
@@ -113,7 +114,7 @@ def _row(story: Story, name: str, entry: Entry, shelf: Shelf) -> CardRow:
     scores = entry.scores[story.id].get(shelf.signature, {})
     wanted = {*_HEADLINE, shelf.order.metric if shelf.order else ""} & scores.keys() or scores
     listed = (f"{metric_label(m)} {scores[m]:z.1f}" for m in in_usual_order(wanted))
-    heading.append(tag("small.sj-end", joined(listed, " · ")))
+    heading.append(tag("small", joined(listed, " · ")))
     return CardRow(
         joined(heading),
         story.text,
@@ -145,7 +146,7 @@ def _study_name(tally: Tally) -> str:
 
 def score_tables(entry: Entry, shelf: Shelf) -> dict[str, Html]:
     """One for each signature."""
-    names, tables = story_names(entry, shelf), {}
+    names, tables = _story_names(entry, shelf), {}
     for signature in sorted({name for scores in entry.scores.values() for name in scores}):
         scored = {id_: own for id_ in names if (own := entry.scores[id_].get(signature))}
         metrics = in_usual_order(metric for own in scored.values() for metric in own)
@@ -158,7 +159,7 @@ def score_tables(entry: Entry, shelf: Shelf) -> dict[str, Html]:
 
 
 def vote_table(entry: Entry, shelf: Shelf) -> Html | None:
-    names = story_names(entry, shelf)
+    names = _story_names(entry, shelf)
     found = [(name, tally) for id_, name in names.items() for tally in shelf.tallies.get(id_, [])]
     rows = [
         [

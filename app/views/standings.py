@@ -10,6 +10,7 @@ import altair as alt
 from storyjury.app.views.markup import Html, joined, table, tag
 from storyjury.db.files.exports import Latex, csv_text, latex_table
 from storyjury.engine.metrics.names import in_usual_order, metric_label
+from storyjury.engine.metrics.protocols import PROTOCOLS
 from storyjury.engine.metrics.tables import TEMPLATE_NOTE, interval_text, share_text
 from storyjury.studies.charts.style import BLUE, heading, rows
 
@@ -43,6 +44,11 @@ class Board:
         }
         return sorted(self.scores, key=lambda system: (values.get(system, float("inf")), system))
 
+    @property
+    def unit(self) -> str:
+        protocol = PROTOCOLS.get(self.signature.partition("|")[0])
+        return f"{protocol.unit.capitalize()}s" if protocol else ""
+
     def flagged(self, system: str) -> bool:
         return any(score["flagged"] for score in self.scores[system].values())
 
@@ -60,7 +66,9 @@ class Board:
 
     @property
     def notes(self) -> list[str]:
-        flagged = ["* Scored on other items than the rest, so not strictly comparable."]
+        flagged = [
+            f"* Scored on other {self.unit.lower()} than the rest, so not strictly comparable."
+        ]
         notes = flagged * any(map(self.flagged, self.scores)) + [TEMPLATE_NOTE] * self.template
         return [*notes, f"Signature: {self.signature}"] if self.signature else notes
 
@@ -72,7 +80,7 @@ def _bounds(record: Record, scale: float = 1) -> tuple[float, float] | None:
 
 def board_html(board: Board, simulated: bool) -> Html:
     judges = "simulated" if simulated else "people"
-    header = ["#", "System", "Scored on", *map(metric_label, board.metrics)]
+    header = ["#", "System", board.unit, *map(metric_label, board.metrics)]
     header += [tag("span.sj-judged", tag("small", judges), aspect) for aspect in board.aspects]
     lines = []
     for rank, system in enumerate(board.systems, 1):
@@ -126,7 +134,7 @@ def board_latex(board: Board) -> str:
         [s + " *" * board.flagged(s), board.covered(s), *(cell(s, m) for m in board.metrics)]
         for s in board.systems
     )
-    header = ["System", "Scored on", *map(metric_label, board.metrics)]
+    header = ["System", board.unit, *map(metric_label, board.metrics)]
     return latex_table(header, lines, " ".join(["Brackets hold 95% intervals.", *board.notes]))
 
 
