@@ -82,7 +82,7 @@ def _unquoted(cell: str) -> str:
 
 def listed(cell: str) -> list[Any] | None:
     """The list that a table's cell holds as JSON, if it does."""
-    if not re.match(r'\[\s*["\]]', cell):
+    if not re.match(r'\[\s*["\]\d]', cell):
         return None
     try:
         values: list[Any] = json.loads(cell, strict=False)

@@ -1,5 +1,6 @@
 """Reads reference stories that are grouped under keys."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,12 +13,13 @@ from storyjury.db.files.keyed import (
     listed,
     parse_keyed,
 )
-from storyjury.db.files.tables import Table
+from storyjury.db.files.tables import Table, column_key
 
 _TEXT_COLUMNS = (
-    *("references", "refs", "reference", "ref", "stories"),
+    *("references", "refs", "reference", "ref", "reference1", "ref1", "stories"),
     *("text", "story", "caption", "sentences"),
 )
+_NUMBERED = re.compile(r"ref(erence)?\d+")
 
 
 def parse_references(raw: bytes, source: str) -> list[tuple[str, str]] | None:
@@ -63,9 +65,11 @@ def _from_coco(annotations: list[Any], source: str) -> Iterator[tuple[str, str]]
 
 def _from_table(table: Table) -> Iterator[tuple[str, str]]:
     by_sentence = table.find(_TEXT_COLUMNS) == table.find("sentences")
-    cells = zip(table.ids(KEY_COLUMNS), table.column(_TEXT_COLUMNS), strict=True)
-    for row, (key, cell) in enumerate(cells):
-        place, parts = table.place(row), listed(cell)
-        texts = [as_story(text, place) for text in ([cell] if parts is None else parts)]
+    numbered = [name for name in table.header if _NUMBERED.fullmatch(column_key(name))]
+    columns = [table.column(name) for name in numbered or [_TEXT_COLUMNS]]
+    for row, (key, *cells) in enumerate(zip(table.ids(KEY_COLUMNS), *columns, strict=True)):
+        place = table.place(row)
+        parts = list(filter(None, cells)) if numbered else listed(cells[0])
+        texts = [as_story(text, place) for text in (cells if parts is None else parts)]
         for text in [" ".join(texts)] if by_sentence else texts:
             yield as_key(key, place), text

@@ -49,8 +49,8 @@ def latest_audit(workspace: "Workspace", dataset: "Dataset") -> Audit | None:
         raise UserError(
             f"The audit of {dataset.name!r} was made by a newer Storyjury. Upgrade to open it."
         )
-    rows = [
+    record["rows"] = [
         AuditRow(**row | {"intervals": {m: tuple(pair) for m, pair in row["intervals"].items()}})
         for row in record["rows"]
     ]
-    return Audit(**record | {"rows": rows})
+    return Audit(**record)

@@ -1,4 +1,4 @@
-"""Scores that a model gives a story for its photos. A story that it cannot judge gets NaN."""
+"""How well each sentence fits its photo. A story that cannot be judged gets NaN."""
 
 from collections.abc import Sequence
 
@@ -77,10 +77,3 @@ def _encode(workspace: Workspace, encoder: Encoder, photos: Sequence[Photo]) -> 
 
 def _cosine(a: Floats, b: Floats) -> float:
     return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b)))
-
-
-def rewards(workspace: Workspace, run: str, dataset: Dataset, stories: Sequence[Story]) -> Floats:
-    """100 times the mean reward per sentence, from a run's trained reward model."""
-    from storyjury.engine.runs.reward_metric import learned_rewards
-
-    return 100 * np.asarray(learned_rewards(workspace, run, dataset, stories), np.float64)

@@ -87,7 +87,7 @@ def _line(tokens: Tokens) -> str:
 class _Process:
     def __init__(self, mode: Mode) -> None:
         jar = packaged("meteor/meteor-1.5.jar")
-        memory = ("-Xms1G", "-Xmx2G")
+        memory = ("-Xms1500m", "-Xmn600m", "-Xmx2G", "-XX:+UseSerialGC")  # A quarter less CPU.
         command = java_command("METEOR", *memory, "-jar", jar, "-", "-", "-stdio", *mode.flags)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         try:

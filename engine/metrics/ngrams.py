@@ -51,32 +51,42 @@ def count_ngrams(texts: Sequence[Tokens]) -> NgramCounts:
     total = int(lengths.sum())
     tokens = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(texts)), np.int64, total)
     text_at = np.repeat(np.arange(len(texts)), lengths)
-    places = np.arange(total)
-    room = np.cumsum(lengths)[text_at] - places
+    ends = np.cumsum(lengths)
+    fits = np.ones(total, bool)  # Whether an n-gram that starts here stays inside its text.
     gram_at = np.zeros(total, np.int64)
     orders = []
+    # Arrays are changed in place: on a large collection, fresh memory costs more than the sums.
     for extra in range(MAX_ORDER):
-        places = np.flatnonzero(room > extra)
-        keys, places = _sort(gram_at[places] * len(vocabulary) + tokens[places + extra], places)
+        if extra:
+            fits[ends[lengths >= extra] - extra] = False
+        gram_at *= len(vocabulary)
+        gram_at[: max(total - extra, 0)] += tokens[extra:]
+        keys, places = gram_at[fits], np.flatnonzero(fits)
+        _sort(keys, places)
         text = text_at[places]
         new_gram = run_starts(keys)
-        gram = np.cumsum(new_gram) - 1
+        distinct = keys[new_gram]
+        gram = np.cumsum(new_gram, out=keys)
+        gram -= 1
         gram_at[places] = gram
         entries = np.flatnonzero(new_gram | run_starts(text))
-        counts = np.diff(entries, append=len(keys))
-        orders.append(Order(keys[new_gram], gram[entries], text[entries], counts))
+        counts = np.diff(entries, append=len(gram))
+        orders.append(Order(distinct, gram[entries], text[entries], counts))
     return NgramCounts(dict(vocabulary), lengths, orders)
 
 
-def _sort(keys: Integers, places: Integers) -> tuple[Integers, Integers]:
-    """Sort by key, then place. Packed into one integer, that is several times faster."""
+def _sort(keys: Integers, places: Integers) -> None:
+    """Sort both by key, then place. Packed into one integer, that is several times faster."""
     bits = int(places.max(initial=0)).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.argsort(keys, kind="stable")
-        return keys[order], places[order]
-    packed = keys << bits | places
-    packed.sort()
-    return packed >> bits, packed & ((1 << bits) - 1)
+        keys[:], places[:] = keys[order], places[order]
+        return
+    keys <<= bits
+    keys |= places
+    keys.sort()
+    np.bitwise_and(keys, (1 << bits) - 1, out=places)
+    keys >>= bits
 
 
 def run_starts(values: Integers) -> NDArray[np.bool_]:

@@ -46,6 +46,12 @@ class Result:
     keys: list[str] = field(repr=False)  # What the predictions called them.
     albums: list[str] = field(repr=False)
     statistics: dict[str, Statistics] = field(repr=False, compare=False)
+    weights: dict[str, str] = field(default_factory=dict)  # Per reward metric, its run's digest.
+
+    def signed(self, metric: str, signature: str | None = None) -> str:
+        """The signature, lengthened for a metric that depends on a run's weights."""
+        model = f"|weights:{self.weights[metric]}" if metric in self.weights else ""
+        return (signature or self.signature) + model
 
     @property
     def count(self) -> int:

@@ -18,7 +18,8 @@ from storyjury.db.systems import HUMAN, Story, System, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.engine.metrics.audit_record import Audit
 from storyjury.engine.metrics.auditing import audit_references
-from storyjury.engine.metrics.names import REWARD, needs_model, parse_metrics
+from storyjury.engine.metrics.learned import model_scores, weights_digests
+from storyjury.engine.metrics.names import needs_model, parse_metrics
 from storyjury.engine.metrics.ngrams import Floats
 from storyjury.engine.metrics.ranking import Entrant, rank_entrants
 from storyjury.engine.metrics.results import Report, Result, Settings, subset_digest
@@ -62,21 +63,20 @@ def score_systems(
     def scorer(hold_out: bool) -> Scorer:
         return Scorer(known.references, replace(settings, hold_out=hold_out), progress)
 
-    entrants, measures = [], []
+    entrants = []
     for system, stories in zip(systems, told, strict=True):
         own = scorer(settings.hold_out or system.name == HUMAN)
         measured, notes = _by_models(workspace, dataset, system, stories, settings, progress)
-        measures.append(measured)
         # Results name their stories by album or sequence, so that systems line up.
         tellings = [story._replace(key=None) for story in known.tellings(stories)]
         entrants.append(Entrant(system.name, tellings, own, measured, notes))
     report = rank_entrants(entrants, settings)
 
-    for system, stories, entrant, result in zip(
-        systems, told, entrants, report.results, strict=True
-    ):
+    weights = weights_digests(workspace, [m for entrant in entrants for m in entrant.measured])
+    results = [replace(result, weights=weights) for result in report.results]
+    for system, stories, entrant, result in zip(systems, told, entrants, results, strict=True):
         _store(workspace, system, stories, entrant, result, scorer(False))
-    return replace(report, template=dataset.template)
+    return replace(report, results=results, template=dataset.template)
 
 
 def _by_models(
@@ -95,14 +95,7 @@ def _by_models(
         if len(metrics) == len(settings.metrics):
             raise UserError(reason)
         return {}, [reason]
-    from storyjury.engine.metrics.grounding import grounding, rewards
-
-    return {
-        metric: rewards(workspace, metric.removeprefix(REWARD), dataset, stories)
-        if metric.startswith(REWARD)
-        else grounding(workspace, dataset, stories, progress)
-        for metric in metrics
-    }, []
+    return {m: model_scores(workspace, dataset, m, stories, progress) for m in metrics}, []
 
 
 def _store(
@@ -116,12 +109,12 @@ def _store(
     split, signature = stories[0].split, scorer.signature(JACKKNIFE)
     with workspace.read() as connection:
         done = scored_metrics(connection, system.id, split, signature)
-    wanted = [metric for metric in result.statistics if metric not in done]
-    values = {}
-    if wanted and not scorer.settings.keep_whitespace:  # That is for matching a published table.
-        values = scorer.jackknife(None if system.name == HUMAN else entrant.stories, wanted)
-    if not scorer.settings.keep_whitespace:
+    wanted = [m for m in result.statistics if m not in done and not needs_model(m)]
+    values: dict[str, Floats] = {}
+    if not scorer.settings.keep_whitespace:  # That serves only to match a published table.
         values |= entrant.measured
+        if wanted:
+            values |= scorer.jackknife(None if system.name == HUMAN else entrant.stories, wanted)
 
     corpus = []
     # A score on the part that other systems share must not replace the system's own.
@@ -130,7 +123,7 @@ def _store(
             low, high = result.intervals.get(metric, (None, None))
             items = result.scored(metric)
             part = (len(items), result.total, subset_digest(items))
-            corpus.append(SystemScore(metric, result.signature, value, low, high, *part))
+            corpus.append(SystemScore(metric, result.signed(metric), value, low, high, *part))
 
     with workspace.write() as connection:
         lock_system(connection, system.id)
@@ -139,7 +132,8 @@ def _store(
         for metric, scores in values.items():
             pairs = zip(stories, scores.tolist(), strict=True)
             by_id = {story.id: score for story, score in pairs if score == score}
-            store_story_scores(connection, system.id, split, metric, signature, by_id)
+            signed = result.signed(metric, signature)
+            store_story_scores(connection, system.id, split, metric, signed, by_id)
         store_system_scores(connection, system.id, split, corpus)
 
 

@@ -78,6 +78,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "total": result.total,
         "coverage": result.count / result.total,
         "subset": subset_digest(result.items),
+        "weights": result.weights,
         "scores": result.scores,
         "intervals": {m: {"low": low, "high": high} for m, (low, high) in result.intervals.items()},
     }
@@ -96,7 +97,7 @@ def as_csv(report: Report, by: str | None = None) -> str:
                 row: list[object] = [result.system, metric, value]
                 row += result.intervals.get(metric, (None, None))
                 row += [len(result.scored(metric)), result.total]
-                row += [result.system in ranking.flagged, result.signature]
+                row += [result.system in ranking.flagged, result.signed(metric)]
                 if (test := tests.get(result.system)) and metric in test.differences:
                     row += [test.baseline, *asdict(test.differences[metric]).values()]
                 row += [None] * (len(header) - len(row))
@@ -160,6 +161,7 @@ def _cells(result: Result, ranking: Ranking) -> list[str]:
 
 def _notes(ranking: Ranking, report: Report) -> list[str]:
     notes = [f"Signature: {ranking.signature}"]
+    notes += [f"Weights of {m}: {digest}" for m, digest in ranking.results[0].weights.items()]
     if ranking.flagged:
         notes.append(
             f"* Scored on different {report.unit}s from the others, so not strictly comparable."

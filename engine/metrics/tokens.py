@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from sys import intern
 
 # These keep their full stop inside a text, as do initials.
 ABBREVIATIONS = frozenset(
@@ -40,7 +41,8 @@ def vist_tokens(texts: Sequence[str], *, keep_whitespace: bool = False) -> list[
     if keep_whitespace:
         spaced = [_OTHER_SPACE.sub(" ", text).split(" ") for text in lowered]
     else:
-        spaced = [text.split() for text in lowered]
+        # One object per word keeps a large collection small, and later look-ups in the cache.
+        spaced = [list(map(intern, text.split())) for text in lowered]
     counts = Counter(chain.from_iterable(spaced))
     doubtful = [word for word in counts if word and (word in _FUSED or not word.isalnum())]
     as_prose = {word: _split(word, shed_stop=True) for word in doubtful}

@@ -1,0 +1,147 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sqlalchemy import update
+
+from storyjury.db.errors import UserError
+from storyjury.db.schema.scores import audits
+from storyjury.db.scores import load_story_scores
+from storyjury.db.systems import Story, get_system, load_stories, store_system
+from storyjury.engine.metrics import scorer
+from storyjury.engine.metrics.api import score
+from storyjury.engine.metrics.audit_record import latest_audit
+from storyjury.engine.metrics.leaderboard import leaderboard
+from storyjury.engine.metrics.results import Settings
+from storyjury.engine.metrics.stored import audit_dataset, score_system, score_systems
+from storyjury.engine.systems.importing import import_system
+from tests.corpus import add_dataset
+
+METRICS = ("bleu4", "rouge_l", "cider")
+
+
+def stories_of(workspace, name):
+    with workspace.read() as connection:
+        system = get_system(connection, name)
+        return system, load_stories(connection, system.id)
+
+
+def stored_scores(workspace, stories):
+    with workspace.read() as connection:
+        return load_story_scores(connection, [story.id for story in stories])
+
+
+def by_album(stories):
+    albums = {}
+    for story in stories:
+        albums.setdefault(story.album, []).append(story.text)
+    return albums
+
+
+def test_people_and_systems_meet_as_many_references_under_one_signature(any_workspace, monkeypatch):
+    monkeypatch.setattr(scorer, "_STORIES_AT_ONCE", 5)
+    add_dataset(any_workspace)
+    (human, people), (alpha, told) = (stories_of(any_workspace, n) for n in ("human", "alpha"))
+    for system in (human, alpha):
+        score_system(any_workspace, system, metrics=METRICS)
+    stored = stored_scores(any_workspace, people + told)
+    assert len(stored) == (36 + 12) * 3
+    assert set(stored.signature) == {"vist|tok:vist|meteor:hter|refs:3|jackknife:yes|v:1"}
+
+    references = by_album(people)
+
+    def without(place, text):
+        rest = references | {"a7": references["a7"][:place] + references["a7"][place + 1 :]}
+        found = score(dict.fromkeys(references, text), rest, metrics=METRICS)["per_story"]
+        return [found[metric]["a7"] for metric in METRICS]
+
+    values = stored.pivot(index="story_id", columns="metric", values="value")[list(METRICS)]
+    person, machine = people[7 * 3 + 1], told[7]
+    assert values.loc[person.id].tolist() == pytest.approx(without(1, person.text))
+    expected = np.mean([without(place, machine.text) for place in range(3)], axis=0)
+    assert values.loc[machine.id].tolist() == pytest.approx(expected)
+
+
+def test_every_story_is_stored_though_only_an_albums_first_is_its_prediction(workspace):
+    dataset = add_dataset(workspace, systems=())
+    _, people = stories_of(workspace, "human")
+    with workspace.write() as connection:
+        copies = [Story(s.sequence_id, s.album, s.split, s.text[::-1]) for s in people[::3]]
+        copies += [Story(s.sequence_id, s.album, s.split, s.text) for s in people[::3]]
+        store_system(connection, dataset, "twice", "imported", copies)
+    system, told = stories_of(workspace, "twice")
+    result = score_system(workspace, system, metrics=["bleu4", "length"])
+    assert result.scores["bleu4"] < 1
+    stored = stored_scores(workspace, told).query("metric == 'bleu4'").value
+    assert (stored.iloc[:12] < 1).all()
+    assert (stored.iloc[12:] > 50).all()
+
+
+def test_a_lone_reference_has_no_score_of_its_own(workspace):
+    dataset = add_dataset(workspace, count=3, systems=("alpha",))
+    _, people = stories_of(workspace, "human")
+    with workspace.write() as connection:
+        fewer = [Story(s.sequence_id, s.album, s.split, s.text) for s in people[2:]]
+        store_system(connection, dataset, "human", "human", fewer, overwrite=True)
+    (human, people), (alpha, told) = (stories_of(workspace, n) for n in ("human", "alpha"))
+    assert score_system(workspace, human, metrics=["rouge_l"]).count == 2
+    score_system(workspace, alpha, metrics=["rouge_l"])
+    stored = stored_scores(workspace, people + told)
+    assert set(stored.story_id) == {story.id for story in people[1:] + told}
+
+
+def test_the_leaderboard_keeps_signatures_apart_and_flags_other_coverage(any_workspace):
+    dataset = add_dataset(any_workspace)
+    assert leaderboard(any_workspace, dataset).empty
+    half = "".join(f"a{number}\tthe dog ran to the hill .\n" for number in range(6))
+    import_system(any_workspace, dataset, "half", half.encode(), "half.txt")
+    systems = [stories_of(any_workspace, name)[0] for name in ("alpha", "beta", "half", "human")]
+    for _ in range(2):
+        report = score_systems(any_workspace, systems, "test", Settings(metrics=("cider",)))
+    score_systems(any_workspace, systems[:3], "test", Settings(metrics=("cider",), common=True))
+
+    board = leaderboard(any_workspace, dataset).set_index("system")
+    assert board.value.to_dict() == {r.system: r.scores["cider"] for r in report.results}
+    assert ((board.low < board.value) & (board.value < board.high)).all()
+    assert board.coverage.to_dict() == {"human": 1, "alpha": 1, "beta": 1, "half": 0.5}
+    assert board.index[board.flagged].tolist() == ["half"]
+    assert board.signature["human"] != board.signature["alpha"]
+
+
+def test_scores_go_with_the_stories_that_they_were_of(any_workspace):
+    dataset = add_dataset(any_workspace, systems=())
+    system = import_system(any_workspace, dataset, "x", b"a1\tone\na2\ttwo", "x.txt").system
+    score_system(any_workspace, system, metrics=METRICS)
+    import_system(any_workspace, dataset, "x", b"a1\tthree", "x.txt", overwrite=True)
+    assert leaderboard(any_workspace, dataset).empty
+    assert stored_scores(any_workspace, stories_of(any_workspace, "x")[1]).empty
+
+
+def test_the_latest_audit_is_kept_and_a_newer_format_is_refused(any_workspace):
+    dataset = add_dataset(any_workspace)
+    assert latest_audit(any_workspace, dataset) is None
+    for seed in (0, 1):
+        found = audit_dataset(
+            any_workspace, dataset, "test", Settings(metrics=("bleu1",), seed=seed)
+        )
+    assert latest_audit(any_workspace, dataset) == found
+    with any_workspace.write() as connection:
+        connection.execute(update(audits).values(record={"format": 2}))
+    with pytest.raises(UserError, match="newer Storyjury"):
+        latest_audit(any_workspace, dataset)
+
+
+@pytest.mark.parametrize(
+    ("modules", "spared"),
+    [
+        ("metrics.api", "torch sqlalchemy pandas scipy"),
+        ("metrics.stored metrics.leaderboard systems.importing systems.exporting", "torch"),
+    ],
+)
+def test_heavy_libraries_stay_unloaded(modules, spared):
+    imports = "; ".join(f"import storyjury.engine.{module}" for module in modules.split())
+    check = f"{imports}; import sys; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout
+    assert "numpy" in loaded.split()
+    assert set(spared.split()).isdisjoint(loaded.split())
