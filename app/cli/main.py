@@ -18,6 +18,7 @@ from storyjury.app.cli import (
     doctor,
     features,
     report,
+    reproduce,
     score,
     serve,
     study,
@@ -29,7 +30,7 @@ from storyjury.app.cli.shell import say
 from storyjury.db.errors import UserError
 
 _GROUPS = (
-    *(demo, serve, data, features, train, tell, systems, score, audit),
+    *(demo, serve, data, features, train, tell, reproduce, systems, score, audit),
     *(study, analyse, report, backup, doctor),
 )
 _GLOBAL_OPTIONS = ("--workspace", "--db")

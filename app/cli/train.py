@@ -1,4 +1,4 @@
-"""`train`, `recipes`, `runs` and `reproduce`."""
+"""`train`, `recipes` and `runs`."""
 
 from typing import Annotated
 

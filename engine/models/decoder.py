@@ -101,5 +101,10 @@ class Decoder(nn.Module):
         return chosen_log_probs(outputs, self.word_weight, self.word_bias, words, distributions)
 
 
+def to_distribution(logits: Tensor) -> Tensor:
+    """Softmax. On a CPU it overwrites the logits, which saves touching fresh memory."""
+    return torch.softmax(logits, 1, out=logits) if logits.is_cpu else logits.softmax(1)
+
+
 def _project(weights: tuple[Tensor, ...], words: Tensor) -> Tensor:
     return project_words(words, *weights)

@@ -8,7 +8,13 @@ from torch import Tensor
 
 from storyjury.engine.data.vocabulary import END
 from storyjury.engine.models.choice import draw_words, top_words
-from storyjury.engine.models.decoder import Decoder, State, WordGates, skips_spent_work
+from storyjury.engine.models.decoder import (
+    Decoder,
+    State,
+    WordGates,
+    skips_spent_work,
+    to_distribution,
+)
 from storyjury.engine.models.rules import Rules
 
 # On an accelerator, how many tokens pass before the host asks whether all sentences have ended.
@@ -43,7 +49,7 @@ def sample(
         outputs = decoder.output(memory)
         logits = decoder.logits(outputs)
         rules.ban(logits, rows, written)  # Before the softmax, or the gradient would be wrong.
-        distributions.append(logits.softmax(1))
+        distributions.append(to_distribution(logits))
         words = draw_words(distributions[-1], draws[rows, written.shape[1]])
         counts = (written[:, -1:] != END).all(1)
         steps.append((outputs, words, rows, counts, decoder.hidden(memory).detach()))

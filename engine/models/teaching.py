@@ -7,7 +7,7 @@ from torch import Tensor
 
 from storyjury.engine.data.vocabulary import END
 from storyjury.engine.models.choice import draw_words
-from storyjury.engine.models.decoder import Decoder, State, WordGates
+from storyjury.engine.models.decoder import Decoder, State, WordGates, to_distribution
 from storyjury.engine.models.layout import Sentences
 
 _TOKENS_PER_BLOCK = 512
@@ -55,7 +55,7 @@ class Teacher:
 
     def _own_words(self, state: State, draws: Tensor) -> Tensor:
         self._outputs.append(self.decoder.output(state.memory))
-        self._distributions.append(self.decoder.logits(self._outputs[-1]).softmax(1))
+        self._distributions.append(to_distribution(self.decoder.logits(self._outputs[-1])))
         return draw_words(self._distributions[-1], draws)
 
     def log_likelihood(self) -> Tensor:
@@ -65,5 +65,5 @@ class Teacher:
         else:
             outputs = self.decoder.output(torch.cat(self._memories))
             blocks = outputs.split(_TOKENS_PER_BLOCK)
-            distributions = [self.decoder.logits(block).softmax(1) for block in blocks]
+            distributions = [to_distribution(self.decoder.logits(block)) for block in blocks]
         return self.decoder.log_probs(outputs, torch.cat(self._targets), distributions).sum()

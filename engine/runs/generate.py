@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -21,6 +21,12 @@ from storyjury.engine.runs.teller import Told, load_teller
 from storyjury.engine.training.settings import Decoding
 
 
+class Generated(NamedTuple):
+    system: System
+    stories: int
+    left_out: int  # Sequences with a photo that has no features.
+
+
 def generate(
     workspace: Workspace,
     run: str,
@@ -34,8 +40,7 @@ def generate(
     overwrite: bool = False,
     device: str = "auto",
     progress: Callable[[int, int], None] | None = None,
-) -> tuple[System, int, int]:
-    """The system, the number of stories told, and of sequences left out for want of features."""
+) -> Generated:
     folder, name = open_run(workspace, run), check_name("system", name or run)
     record = folder.record()
     with workspace.read() as connection:
@@ -65,7 +70,7 @@ def generate(
     ]
     with workspace.write() as connection:
         system = store_system(connection, data, name, "run", stories, details, overwrite=overwrite)
-    return system, len(stories), left_out
+    return Generated(system, len(stories), left_out)
 
 
 def tell(

@@ -17,6 +17,7 @@ _STRANGERS = 64
 @dataclass(frozen=True, slots=True)
 class Example:
     album: str
+    sequence: str
     photos: tuple[int, ...]  # Rows of the feature matrix.
     sentences: list[list[str]]
 

@@ -139,7 +139,7 @@ class Trainer:
             if torch.tensor(list(scores.values())).isnan().any():
                 score = torch.nan
             else:
-                self._log(stage, "validation", {**scores, "sample": sample})
+                self._log(stage, "validation", {**scores, **sample})
                 shown = ", ".join(f"{name} {value:.2f}" for name, value in scores.items())
                 self._say(f"Step {self.done} ({stage.name}), validation: {shown}")
         agreed = ranks.total(self._on_device(score))

@@ -139,7 +139,8 @@ _HSRL_PAPER = {
     "rl_weight": 0.9,
 }
 _SMALL = {
-    "embedding": 256,
+    "embedding": 128,
+    "batch_size": 32,
     "hidden": 256,
     "factors": 128,
     "tied": True,
@@ -151,9 +152,9 @@ _SMALL = {
     "dropout": 0.3,
     "noise": 0.7,
     "validations": 5,
-    "epochs": 12,
+    "epochs": 10,
     "learning_rate": 3e-3,
-    "rl_epochs": 2,
+    "rl_epochs": 1,
     "rl_learning_rate": 3e-4,
     "reward_embedding": 96,
     "reward_filters": 64,

@@ -30,10 +30,11 @@ def load_split(workspace: Workspace, dataset: Dataset, features: FeatureSet, nam
     stories = []
     for story in references:
         sentences = [next(tokens) for _ in story.sentences or ()]
-        keys = [photo.key for photo in sequences[story.sequence_id or 0].photos]
+        sequence = sequences[story.sequence_id or 0]
+        keys = [photo.key for photo in sequence.photos]
         if sentences and all(key in features.rows for key in keys):
             photos = tuple(rows.setdefault(features.rows[key], len(rows)) for key in keys)
-            stories.append(Example(story.album, photos, sentences))
+            stories.append(Example(story.album, sequence.key, photos, sentences))
     if not stories:
         cure = (
             f"None of its {len(references):,} stories has features for every photo in "

@@ -31,7 +31,7 @@ class Validation:
             [[list(chain(*story.sentences)) for story in album] for album in self._albums.values()]
         )
 
-    def __call__(self, select: str) -> tuple[dict[str, float], list[str]]:
+    def __call__(self, select: str) -> tuple[dict[str, float], dict[str, object]]:
         """The scores, and the first story as a sample."""
         examples = self._examples
         firsts = [list(album[0].photos) for album in self._albums.values()]
@@ -40,7 +40,8 @@ class Validation:
         stories = [" ".join(story.sentences).split() for story in told]
         statistics = self._references.statistics(metrics, stories, range(len(stories)))
         scores = {metric: statistics[metric].corpus() for metric in metrics}
-        return {"perplexity": self._perplexity(), **scores}, told[0].sentences
+        sample = {"sequence": examples.stories[0].sequence, "sample": told[0].sentences}
+        return {"perplexity": self._perplexity(), **scores}, sample
 
     @torch.no_grad()
     def _perplexity(self) -> float:

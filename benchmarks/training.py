@@ -1,0 +1,144 @@
+"""Training steps and beam search against their plain versions, at the papers' sizes."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils.flop_counter import FlopCounterMode
+
+from benchmarks import plain
+from benchmarks.made_up import FixedLengths, made_up_objective
+from benchmarks.table import Row, cpu_seconds
+from storyjury.engine.models.beam import beam_search
+from storyjury.engine.models.policy import Policy
+from storyjury.engine.training.examples import Batch
+from storyjury.engine.training.objective import Objective
+from storyjury.engine.training.rewards import SentenceReward
+from storyjury.engine.training.stepper import Stepper
+
+LATE_POLICY_STEP = (
+    120  # Of 200: sampling and gamma are at their highest, and it is the policy's turn.
+)
+_STEPS = {
+    "xe-ss": "XE-ss",
+    "cider-rl": "CIDEr-RL",
+    "arel": "AREL policy",
+    "hsrl-joint": "HSRL joint",
+}
+Work = Callable[[], object]
+
+
+def measure(device: str = "cpu") -> list[Row]:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        memory = _memory_row(device)  # First, before the plain versions raise the peak.
+        rows = [row for recipe in _STEPS for row in _step_rows(recipe, device)]
+        return [*rows, *_beam_rows(device), memory]
+    finally:
+        torch.set_num_threads(threads)
+
+
+def plain_loss(recipe: str, objective: Objective, batch: Batch) -> Callable[[], Tensor]:
+    if recipe == "hsrl-joint":
+        return partial(plain.joint_loss, objective, batch, SentenceReward(objective.examples))
+    loss = plain.likelihood_loss if recipe == "xe-ss" else plain.policy_gradient_loss
+    return partial(loss, objective, batch)
+
+
+def _prepare(recipe: str, device: str) -> tuple[Objective, Batch]:
+    objective = made_up_objective(recipe, device=device)
+    batch = objective.examples.batch_at(0)
+    objective.rules = FixedLengths(30, 2, batch.sentences.lengths.to(device))
+    return objective, batch
+
+
+def _tuned_step(objective: Objective) -> Work:
+    stepper = Stepper(objective)
+    return lambda: stepper.step(objective.examples.batch_at(0), LATE_POLICY_STEP)
+
+
+def _seconds(work: Work, device: str, repeats: int = 3) -> float:
+    if device == "cpu":
+        return cpu_seconds(work, repeats)
+    taken = []
+    for _ in range(repeats + 3):
+        torch.accelerator.synchronize()
+        start = time.perf_counter()
+        work()
+        torch.accelerator.synchronize()
+        taken.append(time.perf_counter() - start)
+    return min(taken)
+
+
+def _floor_seconds(work: Work, device: str) -> float:
+    """The work's matrix FLOPs at the rate of one large product."""
+
+    def product_flops(_: Any, left: Any, right: Any, **__: Any) -> int:
+        return int(2 * left[0] * left[1] * right[1])
+
+    in_place = {torch.ops.aten.addmm_: product_flops}
+    with FlopCounterMode(display=False, custom_mapping=in_place) as counter:
+        work()
+    square = torch.randn(2048, 2048, device=device)
+    return counter.get_total_flops() * _seconds(lambda: square @ square, device) / (2 * 2048**3)
+
+
+def _ratio_row(work: str, tuned: float, baseline: float, bar: float) -> Row:
+    measured = f"{baseline / tuned:.1f} x ({tuned:.3g} s against {baseline:.3g} s)"
+    return Row(work, measured, f">= {bar:g} x", baseline / tuned >= bar)
+
+
+def _step_rows(recipe: str, device: str) -> Iterator[Row]:
+    objective, batch = _prepare(recipe, device)
+    tuned_step, loss = _tuned_step(objective), plain_loss(recipe, objective, batch)
+    optimiser = torch.optim.Adam(objective.parameters(), objective.settings.rl_learning_rate)
+
+    def plain_step() -> None:
+        optimiser.zero_grad()
+        loss().backward()
+        torch.nn.utils.clip_grad_norm_(objective.parameters(), objective.settings.clip)
+        optimiser.step()
+
+    tuned, baseline = _seconds(tuned_step, device, 4), _seconds(plain_step, device, 2)
+    yield _ratio_row(f"{_STEPS[recipe]} step", tuned, baseline, 2.5 if "hsrl" in recipe else 3.5)
+    if device == "cpu" and "hsrl" not in recipe:
+        floor = _floor_seconds(tuned_step, device)
+        measured = f"{tuned / floor:.2f} x (floor {floor:.2f} s)"
+        yield Row(
+            f"{_STEPS[recipe]} step over its floor", measured, "<= 1.6 x", tuned <= 1.6 * floor
+        )
+
+
+def _beam_rows(device: str) -> Iterator[Row]:
+    objective, batch = _prepare("xe-ss", device)
+    model = objective.eval().networks.storyteller
+    assert isinstance(model, Policy)
+
+    @torch.no_grad()
+    def tuned_search() -> None:
+        state = objective.plan_only(batch).state
+        beam_search(model.decoder, model.decoder.word_gates(), state, objective.rules, 3)
+
+    tuned = _seconds(tuned_search, device)
+    for padded, baseline in ((True, "padded to 30"), (False, "that stops early")):
+        search = partial(plain.beam_search, model, batch, objective.rules, 3, padded)
+        yield _ratio_row(f"Beam 3, baseline {baseline}", tuned, _seconds(search, device, 1), 10)
+
+
+def _memory_row(device: str) -> Row:
+    for recipe in _STEPS:
+        step = _tuned_step(_prepare(recipe, device)[0])
+        step()
+        step()
+    if device == "cpu":
+        unit = 1 if sys.platform == "darwin" else 1024
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    else:
+        peak = torch.accelerator.max_memory_allocated()
+    return Row("Peak memory over those steps", f"{peak / 1e9:.2f} GB", "<= 2 GB", peak <= 2e9)

@@ -1,0 +1,57 @@
+"""Writes reproduced scores beside the papers' own."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from storyjury.db.files.atomic import write_json, write_text
+from storyjury.db.files.exports import latex_table
+from storyjury.engine.metrics.names import metric_label
+from storyjury.engine.metrics.results import Report, Result
+from storyjury.engine.metrics.tables import TEMPLATE_NOTE, Sheet, as_csv, as_json, interval_text
+from storyjury.engine.training.reproduce import PRINTED_METRICS, Entry
+
+
+def paper_sheets(
+    papers: Mapping[str, Sequence[Entry]], report: Report, prefix: str
+) -> dict[str, Sheet]:
+    results = {result.system: result for result in report.results}
+    labels = [metric_label(metric) for metric in PRINTED_METRICS]
+    first = report.results[0]
+    notes = [
+        f"Test split, {first.count:,} of {first.total:,} albums, with 95% intervals.",
+        f"Signature: {first.signature}",
+        "The paper's figures are for all of VIST with ResNet-152 features.",
+        *[TEMPLATE_NOTE] * report.template,
+    ]
+    return {
+        paper: Sheet(
+            ["Recipe", *labels, "In the paper"],
+            [_row(entry, results[f"{prefix}-{entry.label}"]) for entry in entries],
+            notes,
+        )
+        for paper, entries in papers.items()
+    }
+
+
+def _row(entry: Entry, result: Result) -> list[str]:
+    scores = [
+        f"{result.scores[metric]:.1f} ({interval_text(result.intervals.get(metric))})"
+        if metric in result.scores
+        else "-"
+        for metric in PRINTED_METRICS
+    ]
+    printed = " / ".join(f"{value:.1f}" for value in entry.printed) if entry.printed else "-"
+    return [entry.label, *scores, printed]
+
+
+def write_tables(folder: Path, sheets: Mapping[str, Sheet], report: Report) -> None:
+    markdown, latex = [], []
+    for paper, sheet in sheets.items():
+        rows = [sheet.header, ["---"] * len(sheet.header), *sheet.rows]
+        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        markdown.append("\n\n".join([f"## {paper}", table, *sheet.notes]) + "\n")
+        latex.append(latex_table(sheet.header, sheet.rows, " ".join([f"{paper}.", *sheet.notes])))
+    write_text(folder / "tables.md", "\n".join(markdown))
+    write_text(folder / "tables.tex", "\n".join(latex))
+    write_text(folder / "scores.csv", as_csv(report))
+    write_json(folder / "scores.json", as_json(report))

@@ -1,0 +1,130 @@
+"""The runs behind the two papers' tables, and the figures that the papers print for them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from storyjury.db.errors import UserError
+from storyjury.engine.training.recipes import get_recipe
+from storyjury.engine.training.request import Request
+
+PRINTED_METRICS = ("bleu4", "meteor", "rouge_l", "cider")
+Printed = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    recipe: str
+    init: str | None = None  # Another entry's label.
+    printed: Printed | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+
+
+def _arel_entries(full: bool) -> list[Entry]:
+    """Tables 1 and 2 of Wang et al. (2018), which has one row for its GAN."""
+    gan = (14.0, 35.0, 29.5, 9.0)
+    variants = [
+        Entry(
+            "arel-t50",
+            "arel",
+            "xe-ss",
+            (14.1, 35.2, 29.6, 9.5),
+            {"activation": "tanh", "alternation": 50},
+        ),
+        Entry(
+            "arel-s100",
+            "arel",
+            "xe-ss",
+            (13.9, 35.0, 29.7, 9.6),
+            {"activation": "sigmoid", "alternation": 100},
+        ),
+        Entry(
+            "arel-t100",
+            "arel",
+            "xe-ss",
+            (14.1, 35.0, 29.5, 9.4),
+            {"activation": "tanh", "alternation": 100},
+        ),
+    ]
+    return [
+        Entry("xe-ss", "xe-ss", None, (13.7, 34.8, 29.7, 8.7)),
+        Entry("bleu-rl", "bleu-rl", "xe-ss", (13.9, 34.6, 29.0, 8.9)),
+        Entry("meteor-rl", "meteor-rl", "xe-ss", (6.8, 40.2, 30.0, 1.2)),
+        Entry("rouge-rl", "rouge-rl", "xe-ss", (0.0, 27.0, 33.8, 0.0)),
+        Entry("cider-rl", "cider-rl", "xe-ss", (13.8, 34.9, 29.7, 8.1)),
+        Entry("gan1", "gan1", "xe-ss", gan),
+        Entry("gan2", "gan2", "xe-ss", gan),
+        Entry("arel", "arel", "xe-ss", (13.8, 34.9, 29.4, 9.5)),
+        *(variants if full else []),
+        Entry("arel-grounded", "arel-grounded", "xe-ss"),
+    ]
+
+
+def _hsrl_entries(full: bool) -> list[Entry]:
+    """Table 1 of Huang et al. (2019); its METEOR-v2 is the `vist` protocol's."""
+    topics_64 = {"topics": 64}
+    more_topics = [
+        Entry("hsrl-mle-k64", "hsrl-mle", None, None, topics_64),
+        Entry(
+            "hsrl-cascaded-k64",
+            "hsrl-cascaded",
+            "hsrl-mle-k64",
+            (11.95, 34.81, 30.06, 10.03),
+            topics_64,
+        ),
+        Entry(
+            "hsrl-iterative-k64",
+            "hsrl-iterative",
+            "hsrl-mle-k64",
+            (12.04, 35.21, 30.65, 10.34),
+            topics_64,
+        ),
+        Entry(
+            "hsrl-joint-k64", "hsrl-joint", "hsrl-mle-k64", (12.32, 35.23, 30.84, 10.71), topics_64
+        ),
+        Entry(
+            "worker-gtt-k64", "worker-gtt", "hsrl-mle-k64", (14.68, 36.22, 32.73, 12.63), topics_64
+        ),
+    ]
+    return [
+        Entry("lstm-mle", "lstm-mle", None, (7.32, 31.43, 27.34, 7.52)),
+        Entry("lstm-rl", "lstm-rl", "lstm-mle", (8.16, 31.52, 27.52, 7.64)),
+        Entry("hrl-mle", "hrl-mle"),
+        Entry("hrl", "hrl", "hrl-mle", (8.94, 32.67, 27.90, 8.72)),
+        Entry("hsrl-mle", "hsrl-mle"),
+        Entry("worker-random", "worker-random", "hsrl-mle", (4.70, 27.11, 23.04, 3.90)),
+        Entry("hsrl-cascaded", "hsrl-cascaded", "hsrl-mle", (10.38, 34.73, 30.14, 9.65)),
+        Entry("hsrl-iterative", "hsrl-iterative", "hsrl-mle", (11.23, 34.82, 30.32, 9.68)),
+        Entry("hsrl-joint", "hsrl-joint", "hsrl-mle", (11.64, 34.95, 30.61, 9.73)),
+        Entry("worker-gtt", "worker-gtt", "hsrl-mle", (13.41, 35.48, 31.53, 10.82)),
+        *(more_topics if full else []),
+    ]
+
+
+def paper_entries(full: bool) -> dict[str, list[Entry]]:
+    return {"AREL": _arel_entries(full), "HSRL": _hsrl_entries(full)}
+
+
+def request_for(
+    entry: Entry,
+    dataset: str,
+    prefix: str,
+    preset: str,
+    features: str | None,
+    changes: Mapping[str, Any],
+) -> Request:
+    """`changes` go to every recipe that reads them."""
+    if clashing := changes.keys() & entry.changes.keys():
+        raise UserError(f"--full varies {clashing.pop()} itself. Leave that setting out.")
+    keys = get_recipe(entry.recipe).setting_keys()
+    return Request(
+        entry.recipe,
+        dataset,
+        f"{prefix}-{entry.label}",
+        entry.init and f"{prefix}-{entry.init}",
+        preset,
+        features,
+        {key: value for key, value in changes.items() if key in keys} | dict(entry.changes),
+        resume=True,
+    )

@@ -1,0 +1,100 @@
+"""The tuned path gives the plain models' loss, gradients and beams."""
+
+import pytest
+import torch
+from torch.testing import assert_close
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from benchmarks import plain
+from benchmarks.training import LATE_POLICY_STEP, plain_loss
+from storyjury.engine.models.decoding import Search, write_stories
+from storyjury.engine.models.layout import Sentences
+from storyjury.engine.models.rules import Rules
+from storyjury.engine.training.stepper import Stepper
+from tests.engine.tiny import gradients, tiny_objective
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize(
+    ("recipe", "changes"),
+    [
+        ("xe-ss", {"sampling": 0}),
+        ("xe-ss", {"sampling": 0.5, "tied": True, "positions": True}),
+        ("cider-rl", {}),
+        ("arel", {"entropy_weight": 0.1, "activation": "tanh"}),
+        ("hsrl-joint", {}),
+    ],
+)
+def test_loss_and_gradients(recipe, changes):
+    objective = tiny_objective(recipe, **changes)
+    batch = objective.examples.batch_at(0)
+    tuned, expected = (
+        objective(batch, LATE_POLICY_STEP).loss,
+        plain_loss(recipe, objective, batch)(),
+    )
+    assert_close(tuned, expected, rtol=1e-9, atol=1e-12)
+    assert_close(gradients(objective, tuned), gradients(objective, expected), rtol=1e-7, atol=1e-11)
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize("width", [1, 3, 5])
+@pytest.mark.parametrize("padded", [False, True])
+def test_beams(width, padded):
+    objective = tiny_objective("xe-ss").eval()
+    model, batch = objective.networks.storyteller, objective.examples.batch_at(0)
+    words, lengths = Sentences.from_words(
+        write_stories(model, batch.photos, Search("beam", width, 14))[0]
+    )
+    expected = plain.beam_search(model, batch, Rules(14, 2), width, padded)
+    assert [row[:n].tolist() for row, n in zip(words, lengths, strict=True)] == expected
+    assert len({tuple(sentence) for sentence in expected}) > 3
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize("recipe", ["xe-ss", "lstm-mle", "hrl-mle", "hsrl-mle"])
+def test_bf16_gradients_point_the_same_way(recipe):
+    found = []
+    for precision in ("float32", "bf16"):
+        objective = tiny_objective(recipe, double=False, precision=precision, sampling=0)
+        Stepper(objective).backward(objective.examples.batch_at(0), 0)
+        found.append(torch.cat([weight.grad.flatten() for weight in objective.parameters()]))
+    assert not torch.equal(*found)
+    assert torch.cosine_similarity(*found, dim=0) > 0.995
+
+
+@pytest.mark.usefixtures("accelerator_path")
+@pytest.mark.parametrize("recipe", ["cider-rl", "arel-grounded", "gan1", "hrl", "hsrl-joint"])
+def test_bf16_takes_a_step_of_either_turn(recipe):
+    objective = tiny_objective(recipe, double=False, precision="bf16", alternation=1)
+    stepper = Stepper(objective)
+    for step in range(2):
+        assert stepper.step(objective.examples.batch_at(step), step)["gradient_norm"] > 0
+
+
+class CountSyncs(TorchDispatchMode):
+    """Counts the operations that make a host wait for its GPU."""
+
+    count = 0
+
+    def __torch_dispatch__(self, operation, types, arguments=(), options=None):
+        name = operation.__name__
+        masked = name.startswith("index") and any(
+            isinstance(part, list) and any(i is not None and i.dtype == torch.bool for i in part)
+            for part in arguments
+        )
+        self.count += masked or name.startswith(("_local_scalar", "nonzero", "_unique", "unique"))
+        return operation(*arguments, **options or {})
+
+
+@pytest.mark.usefixtures("accelerator_path")
+@pytest.mark.parametrize("method", ["beam", "greedy", "sample"])
+def test_an_accelerator_is_not_waited_for_at_each_token(method):
+    objective = tiny_objective("xe-ss", max_tokens=30).eval()
+    model, batch = objective.networks.storyteller, objective.examples.batch_at(0)
+    model.decoder.word_bias.data[0] = -50
+    with CountSyncs() as syncs:
+        words, _ = write_stories(
+            model, batch.photos, Search(method, 3, 30, None, batch.draws[:, :, 0])
+        )
+    assert Sentences.from_words(words).lengths.min() == 30
+    assert syncs.count == 3

@@ -1,0 +1,143 @@
+"""On a vocabulary small enough to enumerate, each estimate's mean is the exact gradient.
+
+Every possible sentence is sampled once, by draws aimed at its words, and weighted by its
+probability under the plain model.
+"""
+
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+import torch
+from torch.testing import assert_close
+
+from benchmarks import plain
+from storyjury.engine.data.vocabulary import END
+from storyjury.engine.training.policy_gradient import standardised
+from storyjury.engine.training.rewards import SentenceReward, StoryReward
+from tests.engine.tiny import gradients, tiny_objective
+
+TOKENS = 4
+SENTENCES = [
+    [*words, END]
+    for length in range(1, TOKENS)
+    for words in product([2, 3, 4], repeat=length)
+    if all(a != b for a, b in pairwise(words))
+]
+
+
+def one_photo(recipe, **changes):
+    objective = tiny_objective(
+        recipe,
+        words=5,
+        photo_counts=(1,) * 6,
+        max_tokens=TOKENS,
+        min_tokens=2,
+        rl_weight=1,
+        **changes,
+    ).eval()
+    return objective, objective.examples.batch_of([0], np.random.default_rng(0))
+
+
+def log_prob_and_draws(decoder, rules, sentence):
+    total, draws, memory = 0, torch.zeros(1, TOKENS, 2).double(), decoder.start
+    for position, (previous, word) in enumerate(pairwise([END, *sentence])):
+        logits, memory = decoder.advance(torch.tensor([previous]), memory)
+        rules.ban(logits, torch.tensor([0]), torch.tensor([sentence[:position]]).long())
+        p = logits.softmax(1)[0]
+        total, draws[0, position, 0] = total + p[word].log(), (p[:word].sum() + p[word] / 2).item()
+    return total, draws
+
+
+def compare(objective, batch, plain_decoder, reward, entropy_weight=0.0):
+    value, mean_loss, mass = 0, 0, 0
+    for sentence in SENTENCES:
+        log_prob, draws = log_prob_and_draws(plain_decoder, objective.rules, sentence)
+        with torch.no_grad():
+            gain = reward(torch.tensor([sentence])).double()[0]
+        value = value + log_prob.exp() * (gain - entropy_weight * log_prob)
+        batch.draws.copy_(draws)
+        mean_loss = mean_loss + log_prob.exp().item() * objective(batch, 120).loss
+        mass += log_prob.exp().item()
+    assert mass == pytest.approx(1)
+    policy = objective.networks.storyteller
+    exact, estimate = gradients(policy, -value), gradients(policy, mean_loss * batch.token_count)
+    assert max(gradient.abs().max() for gradient in exact.values()) > 1e-4
+    assert_close(estimate, exact, rtol=1e-5, atol=1e-8)
+
+
+def arel_policy(objective, batch):
+    model = objective.networks.storyteller
+    return plain.policy_decoder(model, plain.policy_contexts(model, batch))
+
+
+@pytest.mark.parametrize("entropy_weight", [0, 0.3])
+@pytest.mark.parametrize(
+    ("recipe", "metric"),
+    [("bleu-rl", "bleu4"), ("meteor-rl", "meteor"), ("rouge-rl", "rouge_l"), ("cider-rl", "cider")],
+)
+@pytest.mark.usefixtures("java")
+def test_metric_rewards(recipe, metric, entropy_weight):
+    objective, batch = one_photo(recipe, entropy_weight=entropy_weight)
+    objective.examples.stories[0].sentences[0][:] = ["w0", "w1", "w2"]
+    reward = StoryReward(objective.examples, metric)
+    compare(
+        objective, batch, arel_policy(objective, batch), lambda w: reward(batch, w), entropy_weight
+    )
+
+
+@pytest.mark.parametrize("entropy_weight", [0, 0.3])
+@pytest.mark.parametrize(
+    ("recipe", "from_output"),
+    [
+        ("arel", lambda reward: reward),
+        ("arel-grounded", lambda reward: reward),
+        ("gan1", torch.log),
+        ("gan2", lambda d: -torch.log(1 - d)),
+    ],
+)
+def test_learned_rewards(recipe, from_output, entropy_weight):
+    objective, batch = one_photo(recipe, entropy_weight=entropy_weight)
+
+    def reward(words):
+        return from_output(objective.networks.reward(words, batch.photos.features))
+
+    compare(objective, batch, arel_policy(objective, batch), reward, entropy_weight)
+
+
+def test_self_critical_reward_through_the_manager():
+    objective, batch = one_photo("hsrl-joint", worker_weight=1)
+    model, photos = objective.networks.storyteller, batch.photos
+    goal, (hidden, _) = model.manager(photos.features, model.manager.photo(photos), None)
+    context = model.photo(photos) + model.from_manager(hidden)
+    reward = SentenceReward(objective.examples)
+    exact_zero = sum(weight.sum() * 0 for weight in model.parameters())
+    worker = plain.worker_decoder(model, context + exact_zero, goal.softmax(1))
+    compare(objective, batch, worker, lambda words: reward(batch, words))
+
+
+@pytest.mark.parametrize("recipe", ["arel", "arel-grounded", "gan1"])
+def test_the_reward_step_raises_people_over_the_policy(recipe):
+    objective = tiny_objective(recipe, stage=0)
+    batch = objective.examples.batch_at(0)
+    optimiser = torch.optim.Adam(objective.networks.reward.parameters(), 0.01)
+    for _ in range(40):
+        outcome = objective(batch, 0)
+        optimiser.zero_grad()
+        outcome.loss.backward()
+        optimiser.step()
+    assert outcome.measures["human_reward"] > outcome.measures["machine_reward"] + 0.5
+
+
+def test_cider_as_a_reward_sees_where_a_sentence_ends():
+    objective = tiny_objective("cider-rl", photo_counts=(2,) * 6)
+    objective.examples.stories[0].sentences[:] = [["w1", "w2", "w3"], ["w4", "w5"]]
+    batch = objective.examples.batch_of([0], np.random.default_rng(0))
+    reward = StoryReward(objective.examples, "cider")
+    right = reward(batch, torch.tensor([[3, 4, 5, 0], [6, 7, 0, 0]]))
+    assert (right > reward(batch, torch.tensor([[3, 4, 0, 0], [5, 6, 7, 0]]))).all()
+
+
+def test_equal_rewards_standardise_to_nothing():
+    assert standardised(torch.full((320,), 0.3)).abs().max() < 1e-3
+    assert_close(standardised(torch.tensor([1.0, 3.0])), torch.tensor([-1.0, 1.0]))

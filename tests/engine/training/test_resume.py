@@ -1,0 +1,124 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+import torch
+from torch.testing import assert_close
+
+from storyjury.db.errors import UserError
+from storyjury.engine.runs.folder import RunFolder
+from storyjury.engine.runs.tensors import load_tensors
+from storyjury.engine.training import likelihood, loop
+from storyjury.engine.training.checkpoint import Checkpoint
+from storyjury.engine.training.objective import Outcome
+from storyjury.engine.training.request import Request
+from storyjury.engine.training.start import train as run_training
+from tests.engine.training.conftest import TINY
+
+CHANGES = TINY | {"steps": 26, "alternation": 4, "schedule": "plateau"}
+
+
+def request(recipe, name):
+    init = "start" if recipe == "arel" else None
+    return Request(recipe, "toy", name, init, changes=CHANGES, resume=True)
+
+
+def assert_same_run(workspace, first, second):
+    folders = [RunFolder(workspace, name) for name in (first, second)]
+    assert [folder.status() for folder in folders] == ["finished"] * 2
+    assert_close(*(load_tensors(folder.weights)[0] for folder in folders), rtol=0, atol=0)
+    logs = [[(e["event"], e["step"], e.get("cider")) for e in f.read_log()] for f in folders]
+    assert logs[0] == logs[1]
+
+
+@pytest.mark.parametrize("recipe", ["xe-ss", "arel", "hsrl-cascaded", "hsrl-iterative"])
+def test_ctrl_c_at_any_point_changes_nothing(workspace, train, recipe):
+    train("xe-ss", "start")
+    run_training(workspace, request(recipe, "whole"))
+    for stop_at in (1, 5, 11, 17, 19, 24, 26):
+
+        def press(done, _total, stop_at=stop_at):
+            if done == stop_at:
+                os.kill(os.getpid(), signal.SIGINT)
+
+        with pytest.raises(KeyboardInterrupt):
+            run_training(workspace, request(recipe, "broken"), progress=press)
+        assert RunFolder(workspace, "broken").status() == "stopped"
+    run_training(workspace, request(recipe, "broken"))
+    assert_same_run(workspace, "whole", "broken")
+
+
+KILLED = """
+import os, signal, sys, torch
+from storyjury.db.workspace import Workspace
+from storyjury.engine.training import loop
+from storyjury.engine.training.start import train
+from tests.engine.training.test_resume import request
+
+torch.set_num_threads(int(sys.argv[3]))
+
+def progress(done, total):
+    loop._CHECKPOINT_SECONDS = 0 if done == 19 else 1000
+    if done == 23:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+train(Workspace(sys.argv[1]), request(sys.argv[2], "killed"), progress=progress)
+"""
+
+
+@pytest.mark.parametrize("recipe", ["arel", "hsrl-joint"])
+def test_kill_9_in_the_middle_of_a_stage_changes_nothing(workspace, train, recipe):
+    train("xe-ss", "start")
+    arguments = [workspace.root, recipe, str(torch.get_num_threads())]
+    killed = subprocess.run([sys.executable, "-c", KILLED, *arguments], check=False)
+    assert killed.returncode == -signal.SIGKILL
+    position = Checkpoint.load(RunFolder(workspace, "killed").checkpoint).position
+    assert position.stage == 1
+    assert position.step % 4 != 0
+    for name in ("killed", "whole"):
+        run_training(workspace, request(recipe, name))
+    assert_same_run(workspace, "whole", "killed")
+
+
+def test_a_loss_that_is_not_finite_stops_and_keeps_the_last_good_weights(
+    workspace, toy, cli, monkeypatch
+):
+    healthy = likelihood.Likelihood.forward
+
+    def failing(self, batch, step):
+        return Outcome(healthy(self, batch, step).loss * (torch.nan if step == 15 else 1), {})
+
+    monkeypatch.setattr(likelihood.Likelihood, "forward", failing)
+    with pytest.raises(UserError, match=r"step 16 .* not finite"):
+        run_training(workspace, request("xe-ss", "nan"))
+    kept = Checkpoint.load(RunFolder(workspace, "nan").checkpoint)
+    assert kept.position.step == 13
+    assert all(weight.isfinite().all() for weight in kept.weights.values())
+    assert cli("generate", "nan").code == 0
+
+
+def test_the_best_validation_is_kept_and_a_plateau_halves_the_rate(workspace, toy, monkeypatch):
+    scores, snapshots, halvings = iter([1, 5, 2, 2, 2, 2, 3]), [], []
+
+    def validate(self, stage):
+        snapshots.append(self._weights())
+        halvings.append(self._state.position.halvings)
+        return next(scores)
+
+    monkeypatch.setattr(loop.Trainer, "_validate", validate)
+    changes = CHANGES | {"steps": 70, "validations": 7}
+    folder = run_training(workspace, Request("xe-ss", "toy", "run", changes=changes))
+    assert_close(load_tensors(folder.weights)[0], snapshots[1], rtol=0, atol=0)
+    assert halvings == [0, 0, 0, 0, 0, 0, 1]
+
+
+def test_a_run_cannot_be_trained_twice_at_once(workspace, toy):
+    def second_process(done, _total):
+        if done == 1:
+            assert RunFolder(workspace, "run").status() == "running"
+            with pytest.raises(UserError, match="Another process"):
+                run_training(workspace, request("xe-ss", "run"))
+
+    assert run_training(workspace, request("xe-ss", "run"), progress=second_process).finished()
