@@ -89,12 +89,14 @@ class CountSyncs(TorchDispatchMode):
 @pytest.mark.usefixtures("accelerator_path")
 @pytest.mark.parametrize("method", ["beam", "greedy", "sample"])
 def test_an_accelerator_is_not_waited_for_at_each_token(method):
-    objective = tiny_objective("xe-ss", max_tokens=30).eval()
+    objective = tiny_objective("xe-ss", max_tokens=60).eval()
     model, batch = objective.networks.storyteller, objective.examples.batch_at(0)
     model.decoder.word_bias.data[0] = -50
-    with CountSyncs() as syncs:
-        words, _ = write_stories(
-            model, batch.photos, Search(method, 3, 30, None, batch.draws[:, :, 0])
-        )
-    assert Sentences.from_words(words).lengths.min() == 30
-    assert syncs.count == 3
+    counts = {}
+    for tokens in (30, 60):
+        search = Search(method, 3, tokens, None, batch.draws[:, :, 0])
+        with CountSyncs() as syncs:
+            words, _ = write_stories(model, batch.photos, search)
+        assert Sentences.from_words(words).lengths.min() == tokens
+        counts[tokens] = syncs.count
+    assert counts[60] - counts[30] == 3

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from storyjury.db.datasets import load_sequences
 from storyjury.db.schema.corpus import sequences, stories
@@ -19,7 +19,7 @@ def set_options(**changes):
 
 @pytest.fixture
 def toy(workspace):
-    """24 training, 6 validation and 6 test albums. A photo shows its first story's place."""
+    """24 training, 6 validation and 6 test albums. A photo shows its sentence's place."""
     dataset = add_dataset(workspace, count=36, systems=(), split="train", length=3)
     with workspace.write() as connection:
         for split, albums in (("val", range(24, 30)), ("test", range(30, 36))):
@@ -27,6 +27,7 @@ def toy(workspace):
                 chosen = table.c.album.in_([f"a{number}" for number in albums])
                 connection.execute(update(table).where(chosen).values(split=split))
         told = {s.sequence_id: s for s in reversed(load_references(connection, dataset))}
+        connection.execute(delete(stories).where(stories.c.id.not_in(s.id for s in told.values())))
         vectors = {
             photo.key: np.array([place in sentence for place in PLACES], np.float32)
             for sequence in load_sequences(connection, dataset.id)

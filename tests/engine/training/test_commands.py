@@ -34,7 +34,7 @@ def test_a_trained_run_tells_what_unseen_photos_show(workspace, toy, train, cli)
     assert train("xe-ss", "run", **settings).code == 0
     assert cli("generate", "run").code == 0
     with workspace.read() as connection:
-        shown = {s.sequence_id: s for s in reversed(load_references(connection, toy, "test"))}
+        shown = {s.sequence_id: s for s in load_references(connection, toy, "test")}
     right = [
         next(place for place in PLACES if place in human) in told
         for story in told_by(workspace, "run")[1]
