@@ -1,5 +1,118 @@
-"""The demo commands."""
+"""`storyjury demo`: the whole path on a small drawn data set, then the app."""
+
+import os
+import socket
+import subprocess
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storyjury.app.cli.shell import open_workspace, say
+
+if TYPE_CHECKING:
+    from storyjury.db.studies import Study
+    from storyjury.db.workspace import Workspace
+
 commands = typer.Typer()
+
+_HOST, _USUAL_PORT = "127.0.0.1", 8501
+_INTERRUPTED = 130
+_EXAMPLES = """\b
+Examples:
+  storyjury demo
+  storyjury demo --simulate
+  storyjury demo --no-serve --workspace ./try
+"""
+
+
+@commands.command(epilog=_EXAMPLES)
+def demo(
+    context: typer.Context,
+    no_serve: Annotated[
+        bool, typer.Option("--no-serve", help="Build it and print the links, but start no app.")
+    ] = False,
+    simulate: Annotated[
+        bool, typer.Option("--simulate", help="Add a separate study filled with simulated votes.")
+    ] = False,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: 8501, or a free one.")
+    ] = None,
+) -> None:
+    """Draw a sample, train four storytellers, score them, and open studies to vote in."""
+    from storyjury.app.demo.building import build_demo, untold_runs
+    from storyjury.app.server.addresses import local_url, researcher_link
+
+    workspace = open_workspace(context)
+    try:
+        if not no_serve and untold_runs(workspace):
+            _build_apart(workspace)
+        studies = build_demo(workspace, simulate)
+    except KeyboardInterrupt:
+        say("Stopped. Run the same command to go on.")
+        raise typer.Exit(_INTERRUPTED) from None
+    if no_serve:
+        url = local_url(_HOST, port or _USUAL_PORT)
+        _print_links(studies, url, researcher_link(workspace, url))
+        print("\nThe links work once `storyjury demo` or `storyjury serve` is running.")
+    else:
+        _serve(workspace, studies, _open_port() if port is None else port)
+
+
+def _build_apart(workspace: "Workspace") -> None:
+    """In another process, so that the one that serves annotators never loads torch."""
+    command = [sys.executable, "-m", "storyjury.app", "demo", "--no-serve"]
+    # Not as arguments: other users can read those, and the URL may hold a password.
+    where = {"STORYJURY_WORKSPACE": str(workspace.root), "STORYJURY_DB": workspace.db_url or ""}
+    builder = subprocess.Popen(command, env=os.environ | where, stdout=subprocess.DEVNULL)
+    try:
+        code = builder.wait()
+    except KeyboardInterrupt:
+        try:
+            code = builder.wait(5)  # A terminal's Ctrl+C has reached it too.
+        except subprocess.TimeoutExpired:
+            builder.terminate()
+            code = builder.wait()
+        code = code or _INTERRUPTED
+    if code < 0:
+        say(f"The build was ended by signal {-code}. Run the same command to go on.")
+    if code:
+        raise typer.Exit(code if code > 0 else 128 - code)
+
+
+def _open_port() -> int:
+    try:
+        with socket.create_server((_HOST, _USUAL_PORT)):
+            return _USUAL_PORT
+    except OSError:
+        return 0
+
+
+def _serve(workspace: "Workspace", studies: list["Study"], port: int) -> None:
+    import threading
+    import webbrowser
+
+    from storyjury.app.server import launcher
+    from storyjury.app.server.addresses import served_url
+
+    def announce(link: str) -> None:
+        _print_links(studies, served_url(workspace), link)
+        say("Storyjury is running; Ctrl+C stops it.")
+        # Without a desktop, `webbrowser` would start a text browser in this terminal.
+        desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+        if desktop and sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+    password = os.environ.get("STORYJURY_PASSWORD")
+    launcher.serve(workspace, _HOST, port, password=password, on_ready=announce)
+
+
+def _print_links(studies: list["Study"], url: str, researcher: str) -> None:
+    from storyjury.studies.links import open_link
+
+    print("The demo's reference stories, stored as `human`, come from templates.")
+    print(f"\nBrowse stories, scores and results:\n  {researcher}")
+    print("\nVote, and the analysis pages fill as you do:")
+    for study in studies:
+        print(f"  {study.kind:<10} {open_link(study, url)}")
+    sys.stdout.flush()

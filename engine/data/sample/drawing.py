@@ -13,7 +13,6 @@ from storyjury.engine.data.sample import scenery, things
 from storyjury.engine.data.sample.pen import Pen
 from storyjury.engine.data.sample.world import ENDINGS, OPENINGS, PLACES, RIDES, SIGHTS, Place
 
-ALBUMS = {"train": 96, "val": 12, "test": 24}
 _STORIES_PER_ALBUM = 5
 _PIXELS_PER_UNIT = 2.4  # Drawn large and halved, since Pillow does not smooth its edges.
 _SHIRTS = ("#f07f5a", "#2bb3a3", "#f29fbd", "#f7f3e8", "#4f9d55")
@@ -36,10 +35,10 @@ class Scene:
 
 def draw_sample(
     folder: Path,
-    albums: dict[str, int] = ALBUMS,
+    albums: dict[str, int],
     progress: Callable[[int, int], None] | None = None,
 ) -> Path:
-    """Write the pictures, then the JSON Lines file that lists them, and return that file."""
+    """Draw so many albums for each split, and return the JSON Lines file that lists them."""
     plan = [(split, number) for split, count in albums.items() for number in range(count)]
     lines = []
     for done, (split, number) in enumerate(plan, 1):

@@ -119,8 +119,8 @@ def dog(pen: Pen, paint: Colour) -> None:
 
 def sheep(pen: Pen, _paint: Colour) -> None:
     for one in (pen.at(-12, 0, 0.8), pen.at(38, -6, 0.45, -1)):
-        for x in (-18, -9, 9, 18):
-            one.line(INK, 4, x, 20, x, 2)
+        for leg in (-18, -9, 9, 18):
+            one.line(INK, 4, leg, 20, leg, 2)
         for x, y in _spokes(10):
             one.oval(WHITE, x * 22, 33 + y * 11, 10)
         one.oval(WHITE, 0, 33, 22, 12)

@@ -1,0 +1,124 @@
+"""Builds the demo. A step whose result is already in the workspace is skipped."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from storyjury.app.cli.shell import progress, say
+from storyjury.app.demo import plan
+from storyjury.db.dataset_import import count_splits
+from storyjury.db.datasets import Dataset, list_datasets
+from storyjury.db.errors import UserError
+from storyjury.db.scores import load_system_scores
+from storyjury.db.studies import Study, list_studies
+from storyjury.db.systems import HUMAN, list_systems
+from storyjury.db.workspace import Workspace
+
+
+def build_demo(workspace: Workspace, simulate: bool = False) -> list[Study]:
+    """Return the studies that people can vote in."""
+    _find_dataset(workspace)
+    try:
+        with FileLock(workspace.root / ".demo.lock", timeout=0):
+            dataset = _find_dataset(workspace) or _draw(workspace)
+            for run in untold_runs(workspace):
+                _train_and_tell(workspace, dataset, run)
+            _score(workspace, dataset)
+            studies = [_study(workspace, dataset, *named) for named in plan.STUDIES.items()]
+            if simulate:
+                _simulate(workspace, dataset)
+            return studies
+    except Timeout:
+        raise UserError("Another process is building the demo here. Wait for it to end.") from None
+
+
+def untold_runs(workspace: Workspace) -> list[plan.Run]:
+    """Those with no stories yet. Only these need torch."""
+    dataset = _find_dataset(workspace)
+    with workspace.read() as connection:
+        told = {system.name for system in list_systems(connection, dataset.id)} if dataset else ()
+    return [run for run in plan.RUNS if run.name not in told]
+
+
+def _find_dataset(workspace: Workspace) -> Dataset | None:
+    with workspace.read() as connection:
+        dataset = next((d for d in list_datasets(connection) if d.name == plan.DATASET), None)
+    if dataset and not dataset.template:
+        raise UserError(
+            f"This workspace has a data set of your own called {plan.DATASET!r}. "
+            "Run the demo in another: storyjury demo --workspace demo-workspace"
+        )
+    return dataset
+
+
+def _draw(workspace: Workspace) -> Dataset:
+    from storyjury.engine.data.importing import import_dataset
+    from storyjury.engine.data.sample.drawing import draw_sample
+
+    say("Building the demo takes a few minutes, once. Stop at any time: it goes on from there.")
+    say(f"Drawing {sum(plan.ALBUMS.values())} picture stories. Their text comes from templates.")
+    with progress("Drawing") as report:
+        lines = draw_sample(workspace.root / "demo", plan.ALBUMS, report)
+    with progress("Importing") as report:
+        imported = import_dataset(workspace, plan.DATASET, lines, template=True, progress=report)
+    return imported.dataset
+
+
+def _train_and_tell(workspace: Workspace, dataset: Dataset, run: plan.Run) -> None:
+    from storyjury.engine.features.extraction import extract_features
+    from storyjury.engine.features.store import feature_names
+    from storyjury.engine.runs.folder import RunFolder
+    from storyjury.engine.runs.generate import generate
+    from storyjury.engine.training.request import Request
+    from storyjury.engine.training.start import train
+
+    if plan.ENCODER not in feature_names(workspace, dataset):
+        say(f"Encoding the pictures with {plan.ENCODER}.")
+        with progress("Encoding") as report:
+            extract_features(workspace, dataset, plan.ENCODER, progress=report)
+    say(f"Training {run.name} ({plan.RUNS.index(run) + 1} of {len(plan.RUNS)}).")
+    # A run that was begun keeps the settings it was begun with.
+    changes = {} if RunFolder(workspace, run.name).exists() else run.settings
+    request = Request(
+        run.recipe, dataset.name, run.name, run.init, "small", plan.ENCODER, changes, resume=True
+    )
+    with progress(run.name) as report:
+        train(workspace, request, progress=report)
+    # By beam search, runs that share a warm-up would mostly tell the very same stories.
+    generate(workspace, run.name, decoding={"decoding": "sample", "seed": plan.RUNS.index(run)})
+
+
+def _score(workspace: Workspace, dataset: Dataset) -> None:
+    with workspace.read() as connection:
+        systems = list_systems(connection, dataset.id)
+        scored = set(load_system_scores(connection, dataset.id)["system_id"])
+    own = {HUMAN, *(run.name for run in plan.RUNS)}
+    if unscored := [s for s in systems if s.name in own and s.id not in scored]:
+        from storyjury.engine.metrics.results import Settings
+        from storyjury.engine.metrics.stored import score_systems
+
+        say("Scoring the stories.")
+        for note in score_systems(workspace, unscored, "test", Settings()).notes:
+            say(note)
+
+
+def _study(workspace: Workspace, dataset: Dataset, name: str, values: Mapping[str, Any]) -> Study:
+    from storyjury.studies.creation import create_study
+    from storyjury.studies.design import parse_design
+
+    with workspace.read() as connection:
+        for study in list_studies(connection):
+            if (study.name, study.dataset_id) == (name, dataset.id):
+                return study
+        sequences = count_splits(connection, dataset)["test"].sequences
+    items = sequences * 3 // 4  # The rest serve as attention checks.
+    design = parse_design({"name": name, "dataset": dataset.name, "items": items, **values})
+    return create_study(workspace, design)
+
+
+def _simulate(workspace: Workspace, dataset: Dataset) -> None:
+    from storyjury.studies.simulation import simulate_panel
+
+    say(f"Filling {plan.SIMULATED_STUDY} with simulated votes. No person cast them.")
+    simulate_panel(workspace, _study(workspace, dataset, plan.SIMULATED_STUDY, plan.SIMULATED))
