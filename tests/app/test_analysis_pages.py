@@ -1,0 +1,136 @@
+"""The results and correlation pages, from a first vote in Chromium to awkward studies."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from storyjury.db.datasets import get_dataset
+from storyjury.db.scores import load_story_scores
+from storyjury.db.systems import load_references, load_stories, store_system
+from storyjury.db.votes import load_votes
+from storyjury.engine.data.importing import import_dataset
+from storyjury.engine.data.sample.drawing import draw_sample
+from storyjury.studies.links import open_link
+from tests.browser import Server, chromium, open_page, settle
+from tests.corpus import add_dataset
+from tests.voting import judge_batch, make_study
+
+
+def add_drawn_sample(workspace, folder):
+    """With two systems: one tells each album's own story, the other the next album's."""
+    import_dataset(workspace, "sample", draw_sample(folder, {"test": 8}), template=True)
+    with workspace.write() as connection:
+        dataset = get_dataset(connection, "sample")
+        own = [replace(story, key=None) for story in load_references(connection, dataset)[::5]]
+        other = [
+            replace(story, text=after.text, sentences=after.sentences)
+            for story, after in zip(own, own[1:] + own[:1], strict=True)
+        ]
+        store_system(connection, dataset, "faithful", "imported", own)
+        store_system(connection, dataset, "lost", "imported", other)
+
+
+def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path):
+    add_drawn_sample(workspace, tmp_path / "sample")
+    study = make_study(workspace, dataset="sample", systems=["faithful", "lost"], checks=0)
+    with Server(workspace) as server, chromium() as browser:
+        annotator = open_page(browser, open_link(study, server.url))
+        annotator.get_by_role("button", name="I agree").click()
+        annotator.get_by_role("button", name="Start").click()
+        for number, key in enumerate("abtab", 1):
+            expect(annotator.get_by_role("heading", name=f"{number} of")).to_be_visible()
+            for pressed in (key, key, key, "Enter"):
+                annotator.keyboard.press(pressed)
+        expect(annotator.get_by_role("heading", name="6 of")).to_be_visible()
+
+        page = open_page(browser, server.link("correlation?study=trial&aspect=relevance"))
+        expect(page.get_by_text("storyjury score faithful lost")).to_be_visible()
+        page.get_by_role("button", name="Compute BLEU").click()
+        points = page.locator('[data-testid="stVegaLiteChart"] [aria-roledescription="point"]')
+        expect(points).to_have_count(5)
+        expect(page.get_by_text("There is one annotator")).to_be_visible()
+        expect(page.get_by_text("come from templates").first).to_be_visible()
+        settle(page)
+
+        with workspace.read() as connection:
+            votes = load_votes(connection, study.id).query("aspect == 'relevance'")
+            ids = [*votes["story_a"], *votes["story_b"]]
+            cider = load_story_scores(connection, ids).query("metric == 'cider'")
+            stories = {story.id: story for story in load_stories(connection, ids=ids)}
+        assert votes["choice"].tolist() == ["a", "b", "tie", "a", "b"]
+        cider = cider.set_index("story_id")["value"]
+        for vote in votes.itertuples():
+            point = points.and_(page.locator(f'[aria-label*="item: {vote.item}"]'))
+            label = point.get_attribute("aria-label").replace("\u2212", "-")
+            shown = dict(part.rsplit(": ", 1) for part in label.split("; "))
+            sign = 1 if vote.system_a == "faithful" else -1
+            assert float(shown["people"]) == sign * {"a": 1, "tie": 0, "b": -1}[vote.choice]
+            difference = sign * (cider[vote.story_a] - cider[vote.story_b])
+            assert float(shown["metric"]) == pytest.approx(difference, abs=1e-3)
+
+        tied = next(votes.query("choice == 'tie'").itertuples())
+        points.and_(page.locator(f'[aria-label*="item: {tied.item}"]')).click()
+        expect(page.get_by_role("cell", name="tie or unsure")).to_be_visible()
+        expect(page.locator(".sj-stories")).to_contain_text(stories[tied.story_a].sentences[2])
+        page.locator(".sj-photo img").first.scroll_into_view_if_needed()
+        loaded = "[...document.querySelectorAll('.sj-photo img')].filter(i => i.naturalWidth)"
+        page.wait_for_function(f"{loaded}.length == 5")
+        settle(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="PDF").first.click()
+        assert download.value.path().read_bytes().startswith(b"%PDF")
+        assert "Traceback" not in server.log
+
+
+def shown(workspace, module):
+    def page(root, module):
+        from importlib import import_module
+
+        from storyjury.db.workspace import Workspace
+
+        opened = Workspace(root)
+        import_module(f"storyjury.app.pages.{module}").render(opened)
+        opened.close()
+
+    app = AppTest.from_function(page, args=(workspace.root, module), default_timeout=60).run()
+    assert not app.exception
+    text = " ".join(element.proto.body for element in app.get("html"))
+    assert not re.search(r"(?i)\bnan\b", text)
+    return text
+
+
+@pytest.mark.parametrize("module", ["results", "correlation"])
+def test_empty_pages_say_what_to_do(workspace, module):
+    assert "no studies yet" in shown(workspace, module)
+    add_dataset(workspace)
+    make_study(workspace)
+    assert "no votes yet" in shown(workspace, module)
+
+
+@pytest.mark.parametrize(
+    ("kind", "systems"), [("turing", ["alpha"]), ("closeness", ["alpha", "beta", "gamma"])]
+)
+def test_one_vote_of_any_kind_is_shown(cli, workspace, kind, systems):
+    add_dataset(workspace, systems=systems)
+    judge_batch(workspace, make_study(workspace, kind=kind, systems=systems, items=1), "ann")
+    assert cli("score", *systems, "--metrics", "cider").code == 0
+    assert "one annotator" in shown(workspace, "results")
+    text = shown(workspace, "correlation")
+    assert "No correlation until 3" in text
+    assert "sj-photo" in text
+
+
+def test_outside_ties_with_a_constant_metric_and_markup_in_names(cli, workspace, tmp_path):
+    votes, scores = tmp_path / "votes.csv", tmp_path / "scores.csv"
+    rows = "".join(f"{item},{person},<b>x,y,tie\n" for item in range(6) for person in "pq")
+    votes.write_text(f"item,annotator,system_a,system_b,choice\n{rows}7,p,<b>x,y,maybe\n")
+    rows = "".join(f"{item},{system},1\n" for item in range(6) for system in ("<b>x", "y"))
+    scores.write_text("item,system,a.b\n" + rows)
+    assert cli("correlate", "--votes", votes, "--scores", scores, "--store", "old").code == 0
+    text = shown(workspace, "results")
+    assert all(part in text for part in ("&lt;b&gt;x", "Every vote is a tie", "maybe"))
+    assert "<b>x" not in text
+    assert "alike" in shown(workspace, "correlation")
