@@ -1,5 +1,6 @@
 """Brings a database to the current revision when it is opened."""
 
+import re
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect, text
@@ -13,7 +14,8 @@ _UPGRADE_LOCK = 0x53_4A_55_52  # Any number that all Storyjury processes agree o
 def stored_revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision
 
 
 def upgrade(engine: Engine) -> None:
@@ -21,6 +23,8 @@ def upgrade(engine: Engine) -> None:
         revision = stored_revision(connection)
     if revision == HEAD:
         return
+    if revision is not None and not re.fullmatch("[0-9]{4}", revision):
+        raise UserError("The database belongs to another program. Give Storyjury an empty one.")
     if revision is not None and revision > HEAD:
         raise UserError(
             f"The database has format {revision}, and this Storyjury reads up to {HEAD}. "
