@@ -18,7 +18,7 @@ def choose_device(name: str = "auto") -> torch.device:
         raise UserError(f"The device {name!r} is not available here. Use auto, {usable}.")
     if kind != "cuda":
         return torch.device(kind)
-    number = int(index or os.environ.get("LOCAL_RANK", 0))
+    number = int(index or os.environ.get("LOCAL_RANK", "0"))
     if number >= torch.cuda.device_count():
         raise UserError(f"There is no GPU {number}: this machine has {torch.cuda.device_count()}.")
     return torch.device(kind, number)

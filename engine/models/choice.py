@@ -16,7 +16,8 @@ def draw_words(distribution: Tensor, draws: Tensor) -> Tensor:
     point = point - (cumulative - totals).gather(1, block)
     rows = torch.arange(len(blocks), device=blocks.device)
     within = _first_above(blocks[rows, block[:, 0]].cumsum(1), point)
-    return (block * blocks.shape[2] + within)[:, 0]
+    words: Tensor = block * blocks.shape[2] + within
+    return words[:, 0]
 
 
 def _first_above(cumulative: Tensor, point: Tensor) -> Tensor:

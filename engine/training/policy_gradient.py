@@ -25,8 +25,9 @@ def reinforce(
 def standardised(rewards: Tensor) -> Tensor:
     sums = torch.stack([torch.ones_like(rewards).sum(), rewards.sum(), rewards.square().sum()])
     count, total, squares = ranks.total(sums)
-    mean = total / count
-    return (rewards - mean) / (squares / count - mean.square()).clamp_min(1e-8).sqrt()
+    mean: Tensor = total / count
+    variance: Tensor = squares / count - mean.square()
+    return (rewards - mean) / variance.clamp_min(1e-8).sqrt()
 
 
 class PolicyGradient(Objective):

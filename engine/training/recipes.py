@@ -45,7 +45,8 @@ class Recipe:
         return all(stage.kind != "warm-up" for stage in self.stages)
 
     def setting_keys(self) -> list[str]:
-        used = [groups.Shape, groups.Decoding, groups.Optimisation, *self.groups]
+        used: list[type[BaseModel]] = [groups.Shape, groups.Decoding, groups.Optimisation]
+        used += self.groups
         used += [] if self.needs_init else [groups.WarmUp]
         used += [groups.Reinforcement] if self.stages[-1].kind == "tuning" else []
         used += [groups.TopicShape] if self.family == "hsrl" else []
@@ -151,9 +152,10 @@ _SMALL = {
     "clip": 2,
     "dropout": 0.3,
     "noise": 0.7,
-    "validations": 5,
+    "validations": 3,
+    "no_repeat": True,
     "epochs": 10,
-    "learning_rate": 3e-3,
+    "learning_rate": 4e-3,
     "rl_epochs": 1,
     "rl_learning_rate": 3e-4,
     "reward_embedding": 96,
@@ -174,6 +176,7 @@ def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
     values: dict[str, Any] = {} if recipe.family == "policy" else dict(_HSRL_PAPER)
     if preset == "small":
         values |= _SMALL
+        values["sampling"] = 0.05 if recipe.family == "policy" else 0
         values["standardise"] = recipe.reward is None
         values["reward_epochs"] = 4 if recipe.reward == "grounded" else 1
     return values

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
 
@@ -31,7 +32,7 @@ class Validation:
             [[list(chain(*story.sentences)) for story in album] for album in self._albums.values()]
         )
 
-    def __call__(self, select: str) -> tuple[dict[str, float], dict[str, object]]:
+    def __call__(self, select: str) -> tuple[dict[str, float], Mapping[str, object]]:
         """The scores, and the first story as a sample."""
         examples = self._examples
         firsts = [list(album[0].photos) for album in self._albums.values()]
