@@ -111,6 +111,7 @@ def _print_links(studies: list["Study"], url: str, researcher: str) -> None:
     from storyjury.studies.links import open_link
 
     print("The demo's reference stories, stored as `human`, come from templates.")
+    print("Its systems are tiny and decode differently, so they say nothing about the methods.")
     print(f"\nBrowse stories, scores and results:\n  {researcher}")
     print("\nVote, and the analysis pages fill as you do:")
     for study in studies:

@@ -85,8 +85,7 @@ def _train_and_tell(workspace: Workspace, dataset: Dataset, run: plan.Run) -> No
     )
     with progress(run.name) as report:
         train(workspace, request, progress=report)
-    # By beam search, runs that share a warm-up would mostly tell the very same stories.
-    generate(workspace, run.name, decoding={"decoding": "sample", "seed": plan.RUNS.index(run)})
+    generate(workspace, run.name, decoding={"decoding": run.decoding})
 
 
 def _score(workspace: Workspace, dataset: Dataset) -> None:

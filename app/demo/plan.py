@@ -14,17 +14,19 @@ class Run(NamedTuple):
     recipe: str
     init: str | None
     settings: dict[str, Any]
+    decoding: str  # With one decoding, runs that share a warm-up tell mostly the same stories.
 
 
-_NARROW = {"embedding": 64, "hidden": 128, "max_tokens": 20, "noise": 0.3, "validations": 2}
+_NARROW = {"embedding": 64, "hidden": 128, "max_tokens": 20, "noise": 0.3, "validations": 3}
 _TUNING = {"noise": 0.3, "rl_learning_rate": 2e-4, "validations": 2}
 _ADVERSARY = {"reward_embedding": 48, "reward_filters": 32, "alternation": 10}
+_HIERARCHY = {"factors": 64, "epochs": 60}  # Mostly warm-up, whose steps are the cheaper.
 _XE, _CIDER, _AREL, _HSRL = "demo-xe-ss", "demo-cider-rl", "demo-arel", "demo-hsrl"
 RUNS = (
-    Run(_XE, "xe-ss", None, _NARROW | {"steps": 500, "sampling": 0.05}),
-    Run(_CIDER, "cider-rl", _XE, _TUNING | {"steps": 60}),
-    Run(_AREL, "arel", _XE, _TUNING | _ADVERSARY | {"steps": 100}),
-    Run(_HSRL, "hsrl-joint", None, _NARROW | {"steps": 450, "factors": 64}),
+    Run(_XE, "xe-ss", None, _NARROW | {"steps": 350, "sampling": 0.05}, "sample"),
+    Run(_CIDER, "cider-rl", _XE, _TUNING | {"steps": 30}, "greedy"),
+    Run(_AREL, "arel", _XE, _TUNING | _ADVERSARY | {"steps": 80}, "beam"),
+    Run(_HSRL, "hsrl-joint", None, _NARROW | _HIERARCHY | {"steps": 220}, "beam"),
 )
 
 STUDIES: dict[str, dict[str, Any]] = {
