@@ -9,7 +9,7 @@ _SPARE_WORDS = ("table", "under", "green", "of", "slowly", "the", "window", "and
 
 
 def word_pool(texts: Iterable[str]) -> list[str]:
-    words = (word.strip(".,!?;:\"'()") for text in texts for word in text.split())
+    words = (word.strip('.,!?;:"()') for text in texts for word in text.split())
     pool = [word for word in words if word.isalpha()]
     return pool if len(set(pool)) > 1 else list(_SPARE_WORDS)
 

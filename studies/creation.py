@@ -84,6 +84,11 @@ def design_warnings(workspace: Workspace, study: Study) -> list[str]:
             "Few sequences are left over for attention checks. Checks will use up sequences that "
             "an annotator could have judged, and a batch may have none. Fewer items avoid this."
         )
+    if design.panel.failed_code and design.failed_checks > design.checks:
+        warnings.append(
+            f"Nobody can get `failed_code`: it takes {design.failed_checks} failed checks, and a "
+            f"panel's participant sees {design.checks}. Raise `checks` or lower `failed_checks`."
+        )
     if whole := sum(not item.aligned for item in items):
         warnings.append(
             f"On {whole:,} of {len(items):,} items a story does not divide into one sentence per "

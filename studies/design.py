@@ -107,7 +107,7 @@ class Design(_Settings):
 
 
 def read_design(path: Path) -> Design:
-    text = read_text(path)
+    text = _without_paste_marks(read_text(path))
     try:
         values = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
@@ -121,6 +121,13 @@ def read_design(path: Path) -> Design:
         return parse_design(values)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
+
+
+def _without_paste_marks(text: str) -> str:
+    """A file copied from a web page may bring its code fence, and non-breaking spaces."""
+    if fenced := re.fullmatch(r"(\s*)```\w* *(\n.*\n)```\s*", text, re.DOTALL):
+        text = fenced[1] + fenced[2]
+    return re.sub(r"(?m)^[\w \xa0]+=[ \xa0]*", lambda key: key[0].replace("\xa0", " "), text)
 
 
 def design_toml(design: Design) -> str:

@@ -6,10 +6,14 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
+from storyjury.db.datasets import load_sequences
 from storyjury.db.files.exports import csv_text
+from storyjury.db.items import load_items
 from storyjury.db.studies import Study
+from storyjury.db.systems import HUMAN, load_stories
 from storyjury.db.votes import choice_letter, load_judgements
 from storyjury.studies.design import design_of
+from storyjury.studies.formatting import display, sentences_for
 from storyjury.studies.status import AnnotatorStatus, study_status
 
 Format = Literal["csv", "jsonl"]
@@ -65,6 +69,32 @@ def export_table(
             for side in [judged.sides[aspect]]
         ]
     return ExportTable(header, rows)
+
+
+def story_table(connection: Connection, study: Study) -> ExportTable:
+    """One row per story in the study. Its id joins it to the votes."""
+    uniform = design_of(study).uniform_text
+    assert study.dataset_id is not None
+    items = [item for item in load_items(connection, study.id) if not item.is_check]
+    tellers = {c.story_id: c.system for item in items for c in item.candidates if c.story_id}
+    tellers |= {item.reference_id: HUMAN for item in items if item.reference_id}
+    ids = {item.sequence_id for item in items}
+    sequences = {s.id: s for s in load_sequences(connection, study.dataset_id, ids=ids)}
+    rows: list[list[object]] = []
+    for story in load_stories(connection, ids=tellers):
+        assert story.sequence_id is not None
+        sequence = sequences[story.sequence_id]
+        texts = sentences_for(story, len(sequence.photos)) or [story.text]
+        rows.append(
+            [
+                *(study.name, sequence.key, tellers[story.id], story.id, story.key),
+                " ".join(photo.key for photo in sequence.photos),
+                *(story.text, display(texts, aligned=False, uniform=uniform)[0]),
+                *(study.simulated, study.template),
+            ]
+        )
+    header = ["study", "item", "system", "story", "source_id", "photos", "text", "shown"]
+    return ExportTable([*header, "simulated", "template_references"], rows)
 
 
 def payment_table(connection: Connection, study: Study) -> ExportTable:

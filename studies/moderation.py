@@ -20,6 +20,8 @@ from storyjury.studies.assignment import unanswered
 from storyjury.studies.design import design_of
 from storyjury.studies.links import completion_code
 
+_MISTYPED = str.maketrans("018", "OIB")  # No code has these digits.
+
 
 def exclude(workspace: Workspace, study: Study, names: Sequence[str], reason: str) -> None:
     """Their votes stay but stop counting, and their slots go back to the pool."""
@@ -61,7 +63,7 @@ def _resolve(connection: Connection, study: Study, names: Sequence[str]) -> list
 
     def answers_to(annotator: Annotator, name: str) -> bool:
         own_code = annotator.source != "panel" and completion_code(study, panel, annotator, False)
-        return name == annotator.identity or name.upper() == own_code
+        return name == annotator.identity or name.upper().translate(_MISTYPED) == own_code
 
     found = []
     for name in map(str.strip, names):

@@ -199,15 +199,15 @@ def export(
         Literal["csv", "jsonl"] | None, typer.Option("--format", help="Default: by the file name.")
     ] = None,
     table: Annotated[
-        Literal["votes", "counted", "checks", "payments"],
+        Literal["votes", "counted", "checks", "stories", "payments"],
         typer.Option(
-            help="All votes, those that count, checks, or annotators with their real ids."
+            help="All votes, those that count, checks, the stories, or annotators' real ids."
         ),
     ] = "votes",
 ) -> None:
     """Write the votes, one a row, under pseudonyms."""
     from storyjury.db.files.atomic import write_text
-    from storyjury.studies.export import export_table, payment_table
+    from storyjury.studies.export import export_table, payment_table, story_table
 
     ending = out.suffix.lower() if out else ".csv"
     if form is None and ending not in (".csv", ".jsonl"):
@@ -216,6 +216,8 @@ def export(
     with workspace.read() as connection:
         if table == "payments":
             found = payment_table(connection, study)
+        elif table == "stories":
+            found = story_table(connection, study)
         else:
             only = {"checks": table == "checks", "counted_only": table == "counted"}
             found = export_table(connection, study, **only)

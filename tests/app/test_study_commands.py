@@ -10,6 +10,7 @@ import pytest
 
 from storyjury.db.studies import get_study
 from storyjury.studies.methods import describe_study
+from storyjury.studies.moderation import exclude
 from storyjury.studies.preview import preview_screen
 from tests.corpus import add_dataset
 from tests.voting import Judge, judge_batch, make_study, status_of
@@ -75,6 +76,35 @@ def test_the_export_tells_a_constant_preference_from_a_constant_side(cli, worksp
     assert all("always one side" in r["flags"] for r in rows if r["annotator"] not in loyal)
     assert {row["comment"] for row in rows} == {"", "'=HYPERLINK(1)"}
     assert len(rows_of(cli("study", "export", "trial", "--table", "checks"))) == 4 * 3
+
+
+def test_the_stories_table_tells_what_each_vote_was_about(cli, workspace):
+    judge = Judge(workspace, make_study(workspace, kind="closeness", checks=0), "ana")
+    screen = judge.start()
+    judge.answer("b")
+    (vote,) = rows_of(cli("study", "export", "trial"))
+    stories = {
+        r["story"]: r for r in rows_of(cli("study", "export", "trial", "--table", "stories"))
+    }
+    assert len(stories) == 6 * 3
+    on_screen = [stories[vote[column]] for column in ("reference", "story_a", "story_b")]
+    assert [row["shown"] for row in on_screen] == [
+        " ".join(sentences) for sentences in (screen["reference"], *screen["stories"])
+    ]
+    assert [row["system"] for row in on_screen] == ["human", vote["system_a"], vote["chosen"]]
+    assert {row["item"] for row in on_screen} == {vote["item"]}
+
+
+def test_the_ranking_uses_every_vote_on_an_item_and_so_does_the_export(cli, workspace, tmp_path):
+    study = make_study(workspace, judgements=3, aspects=["relevance"])
+    for name, favourite in zip("xyz", ["alpha", "alpha", "beta"], strict=True):
+        judge_batch(workspace, study, name, favourite)
+    exclude(workspace, study, [status_of(workspace, study).annotators[0].annotator], "a trial")
+    judge_batch(workspace, study, "stand-in", "alpha")
+    assert cli("study", "export", "trial", "--out", tmp_path / "votes.csv").code == 0
+    for source in (["trial"], ["--votes", tmp_path / "votes.csv"]):
+        systems = cli("analyse", *source, "--json").json["aspects"]["relevance"]["systems"]
+        assert {name: found["wins"] for name, found in systems.items()} == {"alpha": 12, "beta": 6}
 
 
 def test_prolific_participants_get_their_codes_and_are_listed_for_payment(cli, workspace):
@@ -159,7 +189,7 @@ def test_simulated_votes_are_labelled_in_every_output(cli, workspace):
     assert "Simulated" in cli("study", "status", "trial").out
     assert "simulated" in cli("study", "list").out
     assert cli("study", "status", "trial", "--pay").out == ""
-    for table in ("votes", "counted", "checks", "payments"):
+    for table in ("votes", "counted", "checks", "stories", "payments"):
         rows = rows_of(cli("study", "export", "trial", "--table", table))
         assert {row["simulated"] for row in rows} == {"True"}
     assert preview_screen(workspace, "trial", 1)["simulated"]

@@ -30,6 +30,13 @@ def test_five_lines_give_the_papers_design(tmp_path):
     assert parse_design(tomllib.loads(FIVE_LINES.replace("items = 6", ""))).items == 150
 
 
+def test_a_design_pasted_from_a_web_page_reads_the_same(tmp_path):
+    clean = FIVE_LINES + 'consent = "D\'accord\xa0?"\n'
+    pasted = "```toml\n" + clean.replace(" = ", "\xa0=\xa0") + "```\n"
+    (tmp_path / "s.toml").write_text(pasted, encoding="utf-8")
+    assert read_design(tmp_path / "s.toml") == parse_design(tomllib.loads(clean))
+
+
 @pytest.mark.parametrize(
     ("extra", "message"),
     [
@@ -109,6 +116,13 @@ def test_using_every_sequence_warns_about_checks(workspace):
     assert design_warnings(workspace, make_study(workspace)) == []
     (warning,) = design_warnings(workspace, make_study(workspace, name="all", items=12))
     assert "attention checks" in warning
+
+
+def test_a_code_for_failed_checks_that_nobody_could_get_is_warned_of(workspace):
+    add_dataset(workspace)
+    study = make_study(workspace, failed_checks=2, panel={"failed_code": "F"})
+    (warning,) = design_warnings(workspace, study)
+    assert "Nobody can get `failed_code`" in warning
 
 
 def test_the_design_freezes_at_the_first_vote(any_workspace):
