@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import streamlit as st
 
+from storyjury.app.views.markup import begin_page, show_next_step
 from storyjury.app.views.notices import TEMPLATE, show_note, show_warning
 from storyjury.db.datasets import SPLITS, list_datasets
 from storyjury.db.errors import UserError
@@ -34,15 +35,15 @@ _CODES = {
 
 
 def render(workspace: Workspace) -> None:
-    st.title("New study")
+    begin_page("New study")
     with workspace.read() as connection:
         datasets = {dataset.name: dataset for dataset in list_datasets(connection)}
         systems = list_systems(connection)
     if all(system.name == HUMAN for system in systems):
-        st.info(
-            "A study compares systems' stories, and there are none yet. Add a data set with "
-            "`storyjury data import`, then stories with `storyjury generate` or on the "
-            "**Upload outputs** page."
+        show_next_step(
+            "A study compares systems' stories, and there are none yet.",
+            "storyjury data import NAME PATH\n" * (not datasets) + "storyjury generate RUN",
+            {"Upload a system's stories": "upload"},
         )
         return
 
@@ -66,7 +67,11 @@ def render(workspace: Workspace) -> None:
         values |= _wording(kind)
     with st.expander("Sampling and quality"):
         values |= _numbers(_FINER_NUMBERS)
-        values["split"] = st.selectbox("Split", SPLITS, SPLITS.index("test"))
+        left, right = st.columns(2)
+        values["split"] = left.selectbox("Split", SPLITS, SPLITS.index("test"))
+        values["max_batches"] = right.number_input(
+            "Most batches a person", 1, value=None, placeholder="No limit"
+        )
         values["uniform_text"] = st.checkbox("Make case, spacing and placeholders alike", True)
     with st.expander("Prolific or another panel"):
         values["panel"] = _panel()
@@ -112,7 +117,10 @@ def _create(workspace: Workspace, values: dict[str, Any], overwrite: bool) -> No
     if len(aspects) < len(values["aspects"]) or not all(aspects.values()):
         raise UserError("Each question needs a line of its own, as: relevance: Which story…?")
     design = parse_design(values | {"aspects": aspects})
-    study = create_study(workspace, design, overwrite=overwrite)
+    try:
+        study = create_study(workspace, design, overwrite=overwrite)
+    except UserError as error:
+        raise UserError(str(error).replace("pass --overwrite", "tick the box above")) from None
     st.success(f"The study is ready: {size_in_words(design)}")
     for warning in design_warnings(workspace, study):
         show_note(warning)

@@ -1,6 +1,7 @@
 """Running a study: progress, links, annotators, payment and export."""
 
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import quote, urlsplit
 
 import pandas as pd
@@ -8,12 +9,13 @@ import streamlit as st
 
 from storyjury.app.server.addresses import is_local, served_url
 from storyjury.app.views.annotators import annotators_panel
+from storyjury.app.views.markup import begin_page, link, show_caption, show_next_step
 from storyjury.app.views.notices import show_note, show_warning
 from storyjury.db.studies import IMPORTED, Study, list_studies
 from storyjury.db.workspace import Workspace
 from storyjury.studies.creation import design_warnings, set_open, size_in_words
 from storyjury.studies.design import design_of, design_toml
-from storyjury.studies.export import Format, export_table
+from storyjury.studies.export import ExportTable, Format, export_table, story_table
 from storyjury.studies.links import open_link, panel_code, panel_link, personal_links
 from storyjury.studies.simulation import simulate_panel
 from storyjury.studies.status import StudyStatus, study_status
@@ -21,13 +23,14 @@ from storyjury.studies.summary import labels, progress_in_words
 
 
 def render(workspace: Workspace) -> None:
-    st.title("Studies")
+    begin_page("Studies")
     with workspace.read() as connection:
         known = {s.name: s for s in reversed(list_studies(connection)) if s.kind != IMPORTED}
     if not known:
-        st.info(
-            "No study yet. Make one on the **New study** page, or with "
-            "`storyjury study create study.toml`."
+        show_next_step(
+            "No study yet. A study asks people to compare stories without knowing who told them.",
+            "storyjury study create study.toml",
+            {"Design one in a form": "new_study"},
         )
         return
     bar = st.container(horizontal=True, vertical_alignment="bottom")
@@ -41,6 +44,9 @@ def render(workspace: Workspace) -> None:
 
     with workspace.read() as connection:
         status = study_status(connection, study)
+    systems = ", ".join(design_of(study).systems)
+    results = link("Results", "results", study=study.name)
+    show_caption(f"A {study.kind} study of {systems} on {study.dataset}. ", results)
     for label in labels(status):
         show_warning(label)
     _progress(status)
@@ -72,7 +78,7 @@ def _progress(status: StudyStatus) -> None:
         "Counted": f"{status.counted:,} / {status.wanted:,}",
         "Annotators": len(working),
         "Flagged": sum(bool(person.flags) for person in status.annotators),
-        "Median time an item": "none yet" if seconds is None else f"{seconds:.0f} s",
+        "Median time an item": "none yet" if seconds is None else f"{seconds:.1f} s",
     }
     for column, (label, value) in zip(st.columns([2, 3, 2, 2, 2]), figures.items(), strict=True):
         column.metric(label, value)
@@ -97,16 +103,18 @@ def _links(workspace: Workspace, study: Study) -> None:
         )
     st.markdown("**Open link.** Each browser that opens it is one annotator.")
     st.code(open_link(study, url), language=None, wrap_lines=True)
-    st.markdown("**Prolific or another panel.** Give it this address and this completion code.")
-    st.code(panel_link(study, url), language=None, wrap_lines=True)
-    st.code(panel_code(study, design_of(study).panel), language=None)
+    address, code = st.columns([3, 1])
+    address.markdown("**Prolific or another panel.** Give it this address…")
+    address.code(panel_link(study, url), language=None, wrap_lines=True)
+    code.markdown("…and this completion code.")
+    code.code(panel_code(study, design_of(study).panel), language=None, wrap_lines=True)
     st.markdown("**Personal links.** One for each person, on any device.")
     with st.form("personal", clear_on_submit=True, border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         typed = row.text_input("Names or numbers, with commas between", placeholder="ana, ben")
         new = typed.split(",") if row.form_submit_button("Add links") else []
     if own := personal_links(workspace, study, url, filter(str.strip, new)):
-        st.code("\n".join(f"{label}\t{link}" for label, link in own.items()), language=None)
+        st.code("\n".join(f"{label}\t{address}" for label, address in own.items()), language=None)
 
 
 def _simulation(workspace: Workspace, study: Study, status: StudyStatus) -> None:
@@ -118,10 +126,10 @@ def _simulation(workspace: Workspace, study: Study, status: StudyStatus) -> None
 
 
 def _export(workspace: Workspace, study: Study) -> None:
-    def contents(form: Format, checks: bool) -> Callable[[], str]:
+    def contents(table: Callable[..., ExportTable], form: Format = "csv") -> Callable[[], str]:
         def read() -> str:
             with workspace.read() as connection:
-                return export_table(connection, study, checks=checks).text(form)
+                return table(connection, study).text(form)
 
         return read
 
@@ -130,6 +138,8 @@ def _export(workspace: Workspace, study: Study) -> None:
         "Excluded and surplus votes are there too: the column `counted` says which ones count."
     )
     row, stem = st.container(horizontal=True), study.name + "-simulated" * study.simulated
-    row.download_button("Votes as CSV", contents("csv", False), f"{stem}.csv", "text/csv")
-    row.download_button("Votes as JSON Lines", contents("jsonl", False), f"{stem}.jsonl")
-    row.download_button("Checks as CSV", contents("csv", True), f"{stem}-checks.csv", "text/csv")
+    row.download_button("Votes as CSV", contents(export_table), f"{stem}.csv", "text/csv")
+    row.download_button("Votes as JSON Lines", contents(export_table, "jsonl"), f"{stem}.jsonl")
+    checks = contents(partial(export_table, checks=True))
+    row.download_button("Checks as CSV", checks, f"{stem}-checks.csv", "text/csv")
+    row.download_button("Stories as CSV", contents(story_table), f"{stem}-stories.csv", "text/csv")

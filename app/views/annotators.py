@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from storyjury.app.views.markup import show, table
 from storyjury.db.studies import Study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.export import payment_table
@@ -10,7 +11,7 @@ from storyjury.studies.moderation import erase, exclude, include
 from storyjury.studies.status import AnnotatorStatus, StudyStatus
 from storyjury.studies.summary import annotator_table
 
-_ERASE = "Erase for good"
+_ERASE = "Confirm erasing"
 
 
 def annotators_panel(workspace: Workspace, study: Study, status: StudyStatus) -> None:
@@ -25,12 +26,13 @@ def annotators_panel(workspace: Workspace, study: Study, status: StudyStatus) ->
     with moderation:
         _moderation(workspace, study, status)
     if status.comments:
-        st.markdown("**Comments**")
-        st.dataframe(pd.DataFrame(status.comments), hide_index=True)
+        # A data frame would cut long comments, and offer them as a CSV file with formulas live.
+        comments = [(c.annotator, c.item, c.text) for c in reversed(status.comments)]
+        show(table(["annotator", "item", "comment, newest first"], comments, text_columns=3))
 
 
 def _payment(workspace: Workspace, study: Study, status: StudyStatus) -> None:
-    def table() -> str:
+    def contents() -> str:
         with workspace.read() as connection:
             return payment_table(connection, study).text("csv")
 
@@ -40,7 +42,7 @@ def _payment(workspace: Workspace, study: Study, status: StudyStatus) -> None:
         st.markdown(f"**{title}** ({len(names):,})")
         if names:
             st.code(", ".join(names), language=None, wrap_lines=True)
-    st.download_button("Payment table as CSV", table, f"{study.name}-payments.csv", "text/csv")
+    st.download_button("Payment table as CSV", contents, f"{study.name}-payments.csv", "text/csv")
     st.caption("It joins pseudonyms to real ids. Do not publish it.")
 
 

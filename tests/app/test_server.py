@@ -14,7 +14,7 @@ from storyjury.app.views.story import StoryRow, stories_html
 from storyjury.db.datasets import Photo
 from storyjury.db.votes import load_judgements
 from storyjury.db.workspace import Workspace
-from storyjury.studies.links import open_link
+from storyjury.studies.links import open_link, personal_links
 from tests.browser import Server
 from tests.corpus import add_dataset
 from tests.voting import make_study, status_of
@@ -161,6 +161,31 @@ def test_two_app_processes_share_one_postgresql_and_one_study(tmp_path, postgres
         stored = sum(not judged.item.is_check for judged in load_judgements(connection, study.id))
     assert stored == status_of(workspace, study).counted == 24
     workspace.close()
+
+
+def test_a_backup_of_a_running_server_restores_and_its_links_go_on(server, cli, tmp_path):
+    study = make_study(server.workspace, name="backed-up")
+    link = personal_links(server.workspace, study, server.url, ["ana"])["ana"]
+
+    async def answer(link, between=lambda: None):
+        async with socket_annotator(link) as annotator:
+            await annotator.start()
+            await annotator.answer("a")
+            between()
+            await annotator.answer("b")
+            return annotator.screen["number"]
+
+    def back_up():
+        assert cli("backup", tmp_path / "live.zip", "--workspace", server.workspace.root).code == 0
+
+    assert asyncio.run(answer(link, back_up)) == 3
+    restored = Workspace(tmp_path / "restored")
+    assert cli("restore", tmp_path / "live.zip", "--workspace", restored.root).code == 0
+    with Server(restored) as second:
+        assert asyncio.run(answer(link.replace(server.url, second.url))) == 4
+    with restored.read() as connection:
+        assert [j.sides["relevance"] for j in load_judgements(connection, study.id)] == [0, 0, 1]
+    restored.close()
 
 
 def test_the_story_grid_escapes_text_and_stands_a_caption_in_for_a_photo():

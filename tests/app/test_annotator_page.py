@@ -1,0 +1,258 @@
+"""The annotator's page in Chromium. The tests share one server, each with a study of its own."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from storyjury.db.systems import Story, store_system
+from storyjury.db.votes import load_judgements
+from storyjury.db.workspace import Workspace
+from storyjury.studies.links import open_link, panel_link, personal_links
+from tests.browser import LAPTOP, PHONE, Server, chromium, open_page
+from tests.corpus import add_dataset, add_system
+from tests.voting import judge_batch, make_study, status_of
+
+AWKWARD = [
+    "**bold** _slanted_ :smile: ![x](/thumbnails/markdown.png)",
+    '<img src="/thumbnails/html.png"><b>bold</b><script>alert(1)</script>',
+    "ذهبنا إلى الشاطئ مع العائلة.",
+    "$x^2$ costs `5` &amp; [more](/thumbnails/link)",
+    "Ça a été très drôle, 我们笑了.",
+]
+# Longer than nine in ten of VIST's sentences.
+LONG = (
+    "the whole family gathered around the long wooden table to celebrate the end of a good year ."
+)
+C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    opened = Workspace(tmp_path_factory.mktemp("annotating"))
+    dataset = add_dataset(opened, systems=("alpha", "beta", "zeppelin", "quokka"))
+    for name in ("long1", "long2"):
+        add_system(opened, dataset, name, lambda rng: LONG)
+    told = [Story(n + 1, f"a{n}", "test", " ".join(AWKWARD), AWKWARD) for n in range(12)]
+    with opened.write() as connection:
+        store_system(connection, dataset, "awkward", "imported", told)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture(scope="module")
+def server(workspace):
+    with Server(workspace, **C_LOCALE) as running:
+        yield running
+        assert "Traceback" not in running.log
+
+
+@pytest.fixture(scope="module")
+def shared_browser():
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture
+def browser(shared_browser):
+    yield shared_browser
+    for context in shared_browser.contexts:
+        context.close()
+
+
+def begin(page):
+    page.get_by_role("button", name="I agree").click()
+    page.get_by_role("button", name="Start").click()
+    at(page, 1)
+    return page
+
+
+def at(page, number):
+    expect(page.get_by_role("heading", name=re.compile(rf"^{number} of"))).to_be_visible()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def stored(workspace, study):
+    with workspace.read() as connection:
+        return load_judgements(connection, study.id)
+
+
+def sides(workspace, study):
+    aspects = study.design["aspects"]
+    return [[judged.sides[aspect] for aspect in aspects] for judged in stored(workspace, study)]
+
+
+def test_a_whole_batch_by_keyboard_reveals_no_system(workspace, server, browser):
+    study = make_study(workspace, name="zeppelin-vs-quokka", systems=["zeppelin", "quokka"])
+    page, seen, frames = open_page(browser), [], []
+    page.on("request", lambda request: seen.append(request.url))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+    page.goto(open_link(study, server.url))
+    begin(page)
+    assert all(url.startswith((server.url, "blob:", "data:")) for url in seen)
+    for number in range(1, 8):
+        at(page, number)
+        expect(page.locator("input:checked")).to_have_count(0)
+        seen += [page.content(), page.url]
+        press(page, "Enter", "a", "a", "Backspace", "b", "t", "Enter")
+    code = page.get_by_label("Completion code").inner_text()
+
+    assert sides(workspace, study) == [[0, 1, None]] * 7
+    (person,) = status_of(workspace, study).annotators
+    assert (person.code, person.checks_failed) == (code, 1)
+    socket = b"".join(frames).decode(errors="replace")
+    assert "Which story" in socket
+    assert not re.search("zeppelin|quokka", socket + "".join(seen), re.IGNORECASE)
+    assert not re.search("human|damaged|check|passed|story_id|rotation", socket)
+    page.reload()
+    expect(page.get_by_label("Completion code")).to_have_text(code)
+
+
+def test_refresh_double_click_and_two_tabs_store_each_answer_once(workspace, server, browser):
+    study = make_study(workspace, name="twice", kind="turing", systems=["alpha"])
+    page = open_page(browser, open_link(study, server.url))
+    page.get_by_role("button", name="I agree").dblclick()
+    page.get_by_role("button", name="Start").dblclick()
+    page.get_by_role("radio", name="Story B").check()
+    page.get_by_label("Comment").fill("a bit odd")
+    stories = page.locator(".stories").inner_text()
+    page.reload()
+    expect(page.get_by_role("radio", name="Story B")).to_be_checked()
+    assert page.locator(".stories").inner_text() == stories
+
+    page.get_by_role("button", name="Next").dblclick()
+    at(page, 2)
+    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+    other = page.context.new_page()
+    other.goto(page.url)
+    at(other, 2)
+    press(other, "u", "Enter", "Enter")
+    at(other, 3)
+    press(page, "a", "Enter")
+    at(page, 3)
+    expect(page.get_by_text("Your first answer stands")).to_be_visible()
+    assert sides(workspace, study) == [[1], [None]]
+    assert [judged.comment for judged in stored(workspace, study)] == ["a bit odd", None]
+    assert len(status_of(workspace, study).annotators) == 1
+
+
+def test_killing_the_server_between_showing_and_submitting_loses_nothing(
+    workspace, server, browser
+):
+    study = make_study(workspace, name="killed")
+    early = begin(open_page(browser, open_link(study, server.url)))
+    late = begin(open_page(browser, open_link(study, server.url)))
+    press(early, "b", "b", "b")
+    press(late, "a", "t")
+    server.kill()
+    try:
+        press(early, "Enter")
+        expect(early.get_by_text("Reconnecting")).to_be_visible()
+        late.get_by_role("radio", name="Story A").last.check()
+        assert stored(workspace, study) == []
+    finally:
+        server.start()
+    at(early, 2)
+    late.get_by_role("button", name="Next").click()
+    at(late, 2)
+    expect(early.get_by_text("Reconnecting")).to_be_hidden()
+    assert sides(workspace, study) == [[1, 1, 1], [0, None, 0]]
+
+
+def test_a_tab_left_idle_past_its_lease_keeps_its_answers(workspace, server, browser):
+    study = make_study(workspace, name="idle", judgements=1, checks=0, lease_minutes=0.02)
+    page = begin(open_page(browser, open_link(study, server.url)))
+    press(page, "b", "a", "b")
+    time.sleep(1.3)
+    judge_batch(workspace, study, "newcomer")
+    press(page, "Enter")
+    expect(page.get_by_label("Completion code")).to_be_visible()
+    assert sides(workspace, study)[-1] == [1, 0, 1]
+    assert stored(workspace, study)[-1].surplus
+
+
+@pytest.mark.parametrize("uniform", [True, False])
+def test_markdown_html_and_right_to_left_text_appear_literally(workspace, server, browser, uniform):
+    own = {"consent": "**Zustimmung** <i>ä</i>", "aspects": {"fun": "<b>Funnier</b> :smile:?"}}
+    settings = {"systems": ["awkward", "alpha"], "checks": 0, "uniform_text": uniform, **own}
+    study = make_study(workspace, name=f"literal-{uniform}", **settings)
+    page = open_page(browser, open_link(study, server.url))
+    expect(page.get_by_text(own["consent"], exact=True)).to_be_visible()
+    begin(page)
+    for text in (*AWKWARD, own["aspects"]["fun"]):
+        expect(page.get_by_text(text, exact=True)).to_be_visible()
+    assert page.locator(".stories p *").count() == 0
+    assert page.locator("#judging img").count() == 5
+    direction = "cell => getComputedStyle(cell).direction"
+    assert page.get_by_text(AWKWARD[2]).evaluate(direction) == "rtl"
+    page.get_by_label("Comment").fill(AWKWARD[4])
+    page.get_by_role("radio", name="Tie").check()
+    page.get_by_role("button", name="Next").click()
+    at(page, 2)
+    assert stored(workspace, study)[0].comment == AWKWARD[4]
+
+
+def test_an_item_fits_a_laptop_and_works_on_a_phone(workspace, server, browser):
+    study = make_study(workspace, name="fits", systems=["long1", "long2"], checks=0)
+    link = personal_links(workspace, study, server.url, ["ana"])["ana"]
+    page = begin(open_page(browser, link, LAPTOP))
+    for part in page.locator("#judging :is(img, p, label, button)").all():
+        expect(part).to_be_in_viewport(ratio=1)
+    for index, photo in enumerate(page.locator(".photo").all()):
+        for story in ("Story A", "Story B"):
+            sentence = page.get_by_role("group", name=story).locator("p").nth(index)
+            assert sentence.bounding_box()["x"] == photo.bounding_box()["x"]
+    page.get_by_role("button", name="Enlarge: Photo 5 of 5").click()
+    assert page.get_by_role("dialog").locator("img").bounding_box()["height"] > 500
+    press(page, "Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    phone = open_page(browser, link, PHONE, is_mobile=True, has_touch=True)
+    at(phone, 1)
+    for part in phone.locator("#judging :is(img, p, label, button)").all():
+        box = part.bounding_box()
+        assert 0 <= box["x"] <= box["x"] + box["width"] <= PHONE["width"]
+    for question in study.design["aspects"].values():
+        phone.get_by_role("group", name=question).get_by_role("radio", name="Story B").tap()
+    phone.get_by_role("button", name="Next").tap()
+    expect(phone.get_by_role("heading", name="2 of 6")).to_be_in_viewport()
+    assert sides(workspace, study) == [[1, 1, 1]]
+
+
+def test_a_panels_participant_can_decline_or_fail_and_still_return(workspace, server, browser):
+    codes = {"no_consent_code": "NO", "failed_code": "FAILED"}
+    study = make_study(
+        workspace, name="panel", kind="turing", systems=["alpha"], items=1, panel=codes
+    )
+    page = open_page(browser, panel_link(study, server.url).replace("{{%PROLIFIC_PID%}}", "5f3a"))
+    page.get_by_role("button", name="I do not agree").click()
+    back = page.get_by_role("link", name="submit the code")
+    expect(back).to_have_attribute("href", "https://app.prolific.com/submissions/complete?cc=NO")
+    assert status_of(workspace, study).annotators == []
+    page.get_by_role("button", name="Back").click()
+    begin(page)
+    for number in (1, 2):
+        at(page, number)
+        press(page, "u", "Enter")
+    expect(back).to_have_attribute("href", re.compile(r"cc=FAILED$"))
+    assert status_of(workspace, study).annotators[0].identity == "5f3a"
+
+
+def test_only_a_researcher_can_preview_and_it_stores_nothing(workspace, server, browser):
+    study = make_study(workspace, name="tried", kind="closeness", items=1)
+    page = open_page(browser, f"{server.url}/annotate?preview=tried")
+    expect(page.get_by_text("This link is not valid")).to_be_visible()
+    assert page.request.get(server.link()).ok  # Signs this browser in.
+    page.reload()
+    begin(page)
+    expect(page.get_by_role("group", name="Reference", exact=True)).to_be_attached()
+    for number in (1, 2):
+        at(page, number)
+        press(page, "a", "Enter")
+    expect(page.get_by_label("Completion code")).to_have_text("PREVIEW")
+    assert status_of(workspace, study).annotators == []
