@@ -50,9 +50,10 @@ def label_key(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().removesuffix(".").split())
 
 
-def unify_spellings(reading: Reading, *columns: str) -> None:
-    """Give each label in these columns its commonest spelling."""
+def unify_spellings(reading: Reading, *columns: str, others: Sequence[str] = ()) -> dict[str, str]:
+    """Give each label in these columns its commonest spelling, there and among `others`."""
     counts = Counter(label for name in columns for label in reading.table[name].tolist())
+    counts.update(others)
     commonest: dict[str, str] = {}
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
         commonest.setdefault(label_key(label), label)
@@ -64,3 +65,4 @@ def unify_spellings(reading: Reading, *columns: str) -> None:
         reading.notes.append(
             f"Names that differ in case, spacing or a full stop were read as one: {examples}."
         )
+    return merged

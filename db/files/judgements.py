@@ -52,9 +52,11 @@ def read_votes(paths: Paths, layout: Layout | None = None) -> Reading:
                     rows.append((*ids, choices[index], *details[index], shown[index]))
     cure = "If answers are coded, say how, as in --answer 1=a --answer 2=b --answer 0=tie."
     _finish(reading, rows, [*_VOTE_IDS, "choice", "seconds", *_FLAGS, "systems"], cure)
-    unify_spellings(reading, "system_a", "system_b")
     table = reading.table
-    if any(len(systems) > 2 for systems in table["systems"]):
+    further_names = [name for systems in table["systems"] for name in systems[2:]]
+    merged = unify_spellings(reading, "system_a", "system_b", others=further_names)
+    if further_names:
+        table["systems"] = [tuple(merged.get(s, s) for s in shown) for shown in table["systems"]]
         table["chosen"] = [
             None if choice == "tie" else systems[ascii_lowercase.index(choice)]
             for choice, systems in zip(table["choice"], table["systems"], strict=True)

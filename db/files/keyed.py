@@ -6,7 +6,14 @@ import unicodedata
 from typing import Any
 
 from storyjury.db.errors import UserError
-from storyjury.db.files.tables import Table, column_key, parse_table
+from storyjury.db.files.tables import (
+    Table,
+    column_key,
+    parse_table,
+    restored_id,
+    rounded_id,
+    without_fences,
+)
 from storyjury.db.files.text import decode_text, parse_json
 from storyjury.db.limits import MAX_STORY_CHARACTERS
 
@@ -30,10 +37,10 @@ class JsonObject(dict[str, Any]):
 
 def parse_keyed(raw: bytes, source: str, text_columns: tuple[str, ...]) -> JsonObject | Table:
     """A JSON object as it stands, `key<TAB>text` lines as such an object, the rest as a table."""
-    required = (KEY_COLUMNS, text_columns)
+    required = (("id", *KEY_COLUMNS), text_columns)  # A message names the first of each.
     if raw.startswith(_WORKBOOKS):
         return parse_table(raw, source, required)
-    text = decode_text(raw, source)
+    text = without_fences(decode_text(raw, source))
     if re.match(r"\s*\{", text) and not re.match(r"\s*\{.*\}\s*\n\s*\{", text):
         try:
             content: JsonObject = json.loads(text, strict=False, object_pairs_hook=JsonObject)
@@ -98,7 +105,11 @@ def as_key(value: object, place: str) -> str:
         raise UserError(f"{place}: an id must be text or a whole number, not {str(value)[:40]}.")
     if not (key := as_story(str(value), place).strip()):
         raise UserError(f"{place}: the id is missing.")
-    return key
+    if key.isalnum():
+        return key
+    if (restored := restored_id(key)) is None:
+        raise rounded_id(place, f"key {key}")
+    return restored
 
 
 def as_story(value: object, place: str) -> str:

@@ -66,7 +66,7 @@ def _from_coco(annotations: list[Any], source: str) -> Iterator[tuple[str, str]]
 def _from_table(table: Table) -> Iterator[tuple[str, str]]:
     by_sentence = table.find(_TEXT_COLUMNS) == table.find("sentences")
     numbered = [name for name in table.header if _NUMBERED.fullmatch(column_key(name))]
-    columns = [table.column(name) for name in numbered or [_TEXT_COLUMNS]]
+    columns = list(map(table.column, numbered)) or [table.column(_TEXT_COLUMNS)]
     for row, (key, *cells) in enumerate(zip(table.ids(KEY_COLUMNS), *columns, strict=True)):
         place = table.place(row)
         parts = list(filter(None, cells)) if numbered else listed(cells[0])

@@ -35,6 +35,27 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def restored_id(cell: str) -> str | None:
+    """The id as it was before a spreadsheet held it, or None if it has been rounded for good."""
+    if _ROUNDED_ID.fullmatch(cell):
+        return None
+    if _WHOLE_WITH_POINT.fullmatch(cell):
+        return cell[:-2]
+    return cell[1:] if _NEUTRALISED.match(cell) else cell
+
+
+def rounded_id(place: str, what: str) -> UserError:
+    return UserError(
+        f"{place}: the {what} is a long id that a spreadsheet has turned into a rounded number, "
+        "losing its last digits. Go back to the original file and import that column as text."
+    )
+
+
+def without_fences(text: str) -> str:
+    """JSON that was copied out of a Markdown page, with its lines keeping their numbers."""
+    return re.sub(r"(?m)^```\w*$", "", text) if re.match(r"\s*```\w*\s*[\[{]", text) else text
+
+
 @dataclass(frozen=True)
 class Table:
     """Cells are stripped text, and every row is as wide as the header."""
@@ -68,17 +89,10 @@ class Table:
         cells = self.column(wanted)
         mended = {}
         for cell in dict.fromkeys(cells):
-            if _ROUNDED_ID.fullmatch(cell):
-                raise UserError(
-                    f"{self.place(cells.index(cell))}: the {self.find(wanted)} {cell} is a long id "
-                    "that a spreadsheet has turned into a rounded number, losing its last digits. "
-                    "Go back to the original file and import that column as text."
-                )
-            if _WHOLE_WITH_POINT.fullmatch(cell):
-                mended[cell] = cell[:-2]
-            elif _NEUTRALISED.match(cell):
-                mended[cell] = cell[1:]
-        return [mended.get(cell, cell) for cell in cells]
+            if (restored := restored_id(cell)) is None:
+                raise rounded_id(self.place(cells.index(cell)), f"{self.find(wanted)} {cell}")
+            mended[cell] = restored
+        return [mended[cell] for cell in cells]
 
     def place(self, index: int) -> str:
         return f"{self.source}, row {self.numbers[index]}"
@@ -96,9 +110,9 @@ def parse_table(raw: bytes, source: str, required: Sequence[Wanted] = ()) -> Tab
         sheets = _sheets(raw, source)
         rows = max(sheets, key=lambda sheet: _best_header(sheet, required)[0], default=[])
     else:
-        text = decode_text(raw, source)
-        if re.match(r"\s*(```\w*\s*)?(\{|\[\s*[{\]])", text):
-            rows = _json_rows(re.sub(r"(?m)^```\w*$", "", text), source)
+        text = without_fences(decode_text(raw, source))
+        if re.match(r"\s*(\{|\[\s*[{\]])", text):
+            rows = _json_rows(text, source)
         else:
             rows = _separated_rows(text, source, required)
     return _below_header(rows, source, required)

@@ -41,6 +41,13 @@ def test_spellings_are_merged_and_that_is_said(saved):
     assert "'X' as 'x'" in " ".join(reading.notes)
 
 
+def test_spellings_are_merged_among_three_systems_too(saved):
+    header = HEADER.replace("choice", "system_c,choice")
+    table = read_votes(saved(header + "1,p,q,x,y,z,c\n2,p,q,z,x,Y,c\n3,p,q,X,y,z,x\n")).table
+    assert table["chosen"].tolist() == ["z", "y", "x"]
+    assert {name for shown in table["systems"] for name in shown} == {"x", "y", "z"}
+
+
 def test_systems_called_a_and_b_are_not_guessed_at(saved):
     path = saved(HEADER + "1,p,q,B,A,A\n")
     with pytest.raises(UserError, match="a side or the system"):

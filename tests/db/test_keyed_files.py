@@ -44,6 +44,11 @@ def test_every_form_gives_the_same_predictions(form, encoding):
     assert found == [Prediction(*pair) for pair in STORIES.items()]
 
 
+@pytest.mark.parametrize("text", ["504823.0\tx\n", '```json\n{"504823": "x"}\n```\n'])
+def test_a_spreadsheets_point_and_a_code_fence_are_not_content(text):
+    assert [(told.key, told.text) for told in read(text)] == [("504823", "x")]
+
+
 def test_a_workbook_is_a_table():
     book, saved = Workbook(), io.BytesIO()
     for row in [("id", "text"), *STORIES.items()]:
@@ -89,6 +94,8 @@ def test_a_row_may_list_its_sentences_and_name_its_system():
         ("a\tone story\nthat goes on\n", "line 2: expected a key, a tab and a story"),
         ("a\tmine\tone\nb\tmine\ttwo\n", "more than two columns"),
         ("id,text\n7.22E+16,x\n", "rounded number"),
+        ("504823\tx\n7.22E+16\ty\n", "rounded number"),
+        ('{"7.215759e+16": "x"}', "rounded number"),
         ("id,words\n1,x\n", "no column 'text'"),
     ],
     ids=lambda value: value[:30],
