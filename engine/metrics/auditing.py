@@ -61,7 +61,14 @@ def audit_references(
     """Every row is scored against the same references: all but each item's first."""
     if others := [metric for metric in settings.metrics if metric not in REFERENCE_METRICS]:
         raise UserError(f"The audit is of metrics that use references, and {others[0]} uses none.")
-    scorer = Scorer(references, replace(settings, hold_out=True), progress)
+    rows: list[AuditRow] = []
+    all_rows = 2 + len(_DAMAGE) + len(systems or ())
+
+    def in_percent(done: int, total: int) -> None:
+        if progress:
+            progress(int(100 * (len(rows) + done / total) / all_rows), 100)
+
+    scorer = Scorer(references, replace(settings, hold_out=True), in_percent)
     people = scorer.held_out
     if len({told.album for told in people}) < 2:
         raise UserError("An audit needs at least two albums that have two references each.")
@@ -73,7 +80,7 @@ def audit_references(
         )
 
     human = scored("human", [told.text for told in people])
-    rows = [_row("human", "Template stories" if template else "People's stories", human)]
+    rows.append(_row("human", "Template stories" if template else "People's stories", human))
     notes = list(human.notes)
     for name, (label, damage) in _DAMAGE.items():
         texts = damage(people, random.Random(f"{settings.seed} {name}"))

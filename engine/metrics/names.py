@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 
 from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.metric_labels import LABELS
+from storyjury.db.metric_labels import in_usual_order as in_usual_order
+from storyjury.db.metric_labels import metric_label as metric_label
 
 BLEU = ("bleu1", "bleu2", "bleu3", "bleu4")
 DISTINCT = ("distinct1", "distinct2", "distinct3", "distinct4")
@@ -11,14 +14,7 @@ DEFAULT_METRICS = (*BLEU, "meteor", "rouge_l", "cider")
 REFERENCE_METRICS = (*DEFAULT_METRICS, "spice")
 REWARD = "reward:"
 
-_LABELS = {
-    **{name: f"BLEU-{name[-1]}" for name in BLEU},
-    **{"meteor": "METEOR", "rouge_l": "ROUGE-L", "cider": "CIDEr", "spice": "SPICE"},
-    **{"length": "Length", "repetition": "Repetition"},
-    **{name: f"Distinct-{name[-1]}" for name in DISTINCT},
-    "grounding": "Grounding",
-}
-_SPELLINGS = {name.replace("_", ""): (name,) for name in _LABELS} | {
+_SPELLINGS = {name.replace("_", ""): (name,) for name in LABELS} | {
     "default": DEFAULT_METRICS,
     "bleu": BLEU,
     "distinct": DISTINCT,
@@ -38,20 +34,10 @@ def parse_metrics(names: str | Iterable[str] | None) -> tuple[str, ...]:
         elif (spelling := re.sub(r"[\s_-]", "", name.lower())) in _SPELLINGS:
             metrics += _SPELLINGS[spelling]
         else:
-            raise unknown_name("metric", name, [*_LABELS, f"{REWARD}RUN"])
+            raise unknown_name("metric", name, [*LABELS, f"{REWARD}RUN"])
     if not metrics:
         raise UserError("Name at least one metric, such as bleu4,cider.")
     return tuple(dict.fromkeys(metrics))
-
-
-def metric_label(metric: str) -> str:
-    """The name as papers print it."""
-    return _LABELS.get(metric, metric)
-
-
-def in_usual_order(metrics: Iterable[str]) -> list[str]:
-    place = {name: number for number, name in enumerate(_LABELS)}
-    return sorted(set(metrics), key=lambda name: (place.get(name, len(place)), name))
 
 
 def needs_model(metric: str) -> bool:

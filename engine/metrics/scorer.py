@@ -94,7 +94,7 @@ class Scorer:
         # CIDEr's frequencies are those of the scored references, and a single item has none.
         indexed = tuple(self.groups) if len(items) == 1 else items
         numbers = [indexed.index(items[0])] if len(items) == 1 else range(len(items))
-        signature = self.signature(*["idf:all"] * (indexed != items))
+        signature = self.signature(*["idf:all"] * (indexed != items and "cider" in metrics))
         found = self._against_references(metrics, indexed, spaced, numbers)
         if any(metric in STORY_MEASURES for metric in metrics):
             found |= {name: averaged(values) for name, values in story_measures(tokens).items()}

@@ -171,14 +171,15 @@ def _notes(ranking: Ranking, report: Report) -> list[str]:
 
 def _paired_sheet(comparison: Comparison) -> Sheet:
     rows = [[metric_label(m), *_difference(gap)] for m, gap in comparison.differences.items()]
-    note = f"{comparison.system} less {comparison.baseline}, paired by album."
+    note = f"{comparison.system} minus {comparison.baseline}, paired by album."
     return Sheet(["Metric", "Difference", "95% interval", "p"], rows, [note])
 
 
 def _difference(gap: Difference) -> list[str]:
     if gap.low is None or gap.high is None or gap.p is None:
         return [f"{gap.value:+.2f}", "-", "-"]
-    return [f"{gap.value:+.2f}", f"{gap.low:+.2f} to {gap.high:+.2f}", f"{gap.p:.3g}"]
+    p = "<0.0001" if gap.p < 0.0001 else f"{gap.p:.4f}"
+    return [f"{gap.value:+.2f}", f"{gap.low:+.2f} to {gap.high:+.2f}", p]
 
 
 def as_latex(report: Report, by: str | None = None) -> str:

@@ -162,7 +162,7 @@ def test_a_paired_test_is_against_the_first_system(cli):
     alpha, beta = (next(row for row in rows if row["system"] == s) for s in ("alpha", "beta"))
     assert (alpha["baseline"], beta["baseline"]) == ("", "alpha")
     assert float(beta["difference"]) == pytest.approx(float(beta["value"]) - float(alpha["value"]))
-    assert "beta less alpha" in cli("score", "alpha", "beta", *QUICK, "--paired").out
+    assert "beta minus alpha" in cli("score", "alpha", "beta", *QUICK, "--paired").out
 
 
 @pytest.mark.usefixtures("toy")

@@ -1,4 +1,6 @@
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -74,3 +76,9 @@ def test_damage_that_changes_nothing_is_not_held_against_a_metric():
 def test_an_audit_needs_references_to_spare(references):
     with pytest.raises(UserError, match="two references"):
         audit(references, metrics="bleu1")
+
+
+def test_the_manuals_example_runs(capsys):
+    manual = (Path(__file__).parents[3] / "docs/metrics.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python(.+?)```", manual, re.DOTALL)[1], {})
+    assert capsys.readouterr().out.startswith("vist|tok:vist|meteor:hter|refs:2|v:1 {'bleu1'")

@@ -1,0 +1,73 @@
+import json
+
+import numpy as np
+import pytest
+
+from storyjury.db.scores import load_story_scores
+from storyjury.db.systems import get_system, load_stories
+from storyjury.engine.data.importing import import_dataset
+from storyjury.engine.data.sample.drawing import draw_sample
+from storyjury.engine.metrics.leaderboard import leaderboard
+from storyjury.engine.runs.reward_metric import learned_rewards
+from tests.corpus import add_dataset
+from tests.engine.tiny import SIZES
+
+
+def stories_of(workspace, name):
+    with workspace.read() as connection:
+        return load_stories(connection, get_system(connection, name).id)
+
+
+def test_grounding_prefers_the_story_of_these_photos(cli, workspace, tmp_path):
+    import_dataset(workspace, "drawn", draw_sample(tmp_path / "drawn", {"test": 2}))
+    first, second = {story.sequence_id: story for story in stories_of(workspace, "human")}.values()
+    files = {
+        "right": [(first.key, first.sentences), (second.key, ["Too short."])],
+        "wrong": [(first.key, second.sentences)],
+    }
+    for name, rows in files.items():
+        lines = (json.dumps({"id": key, "sentences": sentences}) for key, sentences in rows)
+        (tmp_path / name).write_text("\n".join(lines))
+        assert cli("systems", "import", name, tmp_path / name, "--data", "drawn").code == 0
+    outcome = cli("score", "wrong", "right", "--metrics", "grounding", "--json")
+    right, wrong = outcome.json["systems"]
+    assert right["system"] == "right"
+    assert right["scores"]["grounding"] > wrong["scores"]["grounding"] + 2
+    assert "right: 1 of 2 stories have no grounding score" in outcome.err
+
+
+def test_stories_keyed_by_album_cannot_be_grounded(cli, workspace, tmp_path):
+    add_dataset(workspace)
+    (tmp_path / "albums.txt").write_text("a1\tone .\na2\ttwo .")
+    cli("systems", "import", "albums", tmp_path / "albums.txt", "--data", "toy")
+    refused = cli("score", "albums", "--metrics", "grounding")
+    assert (refused.code, "do not say which photos" in refused.err) == (2, True)
+    assert list(
+        cli("score", "albums", "--metrics", "grounding,length", "--json").json["scores"]
+    ) == ["length"]
+
+
+def test_a_runs_reward_model_is_a_metric(cli, workspace, tmp_path):
+    sample = draw_sample(tmp_path / "drawn", {"train": 8, "val": 2, "test": 2})
+    dataset = import_dataset(workspace, "drawn", sample).dataset
+    ids = sorted(
+        {p for line in sample.read_text().splitlines() for p in json.loads(line)["photos"]}
+    )
+    features = np.random.default_rng(0).normal(size=(len(ids), 9))
+    np.savez(tmp_path / "features.npz", ids=ids, features=features)
+    loaded = cli("features", "drawn", "--encoder", "random", "--load", tmp_path / "features.npz")
+    assert loaded.code == 0, loaded.err
+    changes = [f"--set={key}={value}" for key, value in (SIZES | {"steps": 4}).items()]
+    cli("train", "xe-ss", "--data", "drawn", "--name", "start", *changes)
+    trained = cli("train", "arel", "--data", "drawn", "--name", "tiny", "--init", "start", *changes)
+    assert trained.code == 0, trained.err
+
+    result = cli("score", "human", "--metrics", "reward:tiny", "--json").json
+    people = [story for story in stories_of(workspace, "human") if story.split == "test"]
+    with workspace.read() as connection:
+        stored = load_story_scores(connection, [story.id for story in people])
+    expected = 100 * learned_rewards(workspace, "tiny", dataset, people)
+    assert stored.value.tolist() == pytest.approx(expected)
+    signatures = [*stored.signature, *leaderboard(workspace, dataset).signature]
+    assert all(s.endswith(f"|weights:{result['weights']['reward:tiny']}") for s in signatures)
+    assert "no run 'tin'" in cli("score", "human", "--metrics", "reward:tin").err
