@@ -39,6 +39,7 @@ def analyse(
     from storyjury.studies import analysis
     from storyjury.studies.analysis.evidence import Files
     from storyjury.studies.report.sheets import LONG_SHEETS, result_sheets
+    from storyjury.studies.report.verdicts import verdicts
 
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], [], layout, turing)
@@ -46,7 +47,8 @@ def analyse(
     results = analysis.analyse(evidence.judgements)
     sheets = result_sheets(results, evidence.turing)
     shown = [sheet for name, sheet in sheets.items() if full or name not in LONG_SHEETS]
-    outside.print_findings(evidence, results.to_dict(), shown, as_json)
+    summary = verdicts(results, evidence.turing)
+    outside.print_findings(evidence, results.to_dict(), shown, as_json, summary)
 
 
 @commands.command(cls=outside.FileListCommand)

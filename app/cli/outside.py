@@ -1,6 +1,7 @@
 """The options of commands that take a study or files of votes, and what they read."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -136,7 +137,11 @@ def say_invalid(evidence: "Evidence") -> None:
 
 
 def print_findings(
-    evidence: "Evidence", found: dict[str, Any], sheets: "list[Sheet]", as_json: bool
+    evidence: "Evidence",
+    found: dict[str, Any],
+    sheets: "list[Sheet]",
+    as_json: bool,
+    summary: Sequence[str] = (),
 ) -> None:
     notes = [*evidence.caveats, *evidence.notes, *found["notes"]]
     say_invalid(evidence)
@@ -150,5 +155,5 @@ def print_findings(
         print(sheet.title)
         print_table(sheet.header, sheet.rows)
         print(textwrap.fill(sheet.caption, 100), end="\n\n")
-    for note in notes[len(evidence.caveats) :]:
-        print("Note:", "".join(c if c.isprintable() else " " for c in note))
+    for line in [*summary, *(f"Note: {note}" for note in notes[len(evidence.caveats) :])]:
+        print("".join(c if c.isprintable() else " " for c in line))

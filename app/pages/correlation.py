@@ -4,14 +4,18 @@ import pandas as pd
 import streamlit as st
 
 from storyjury.app.views.findings import (
+    begin_findings,
     chart_downloads,
     choose,
+    choose_aspect,
     choose_study,
     show_chart,
     show_notes,
-    show_sheet,
+    show_sheets,
 )
 from storyjury.app.views.judged import show_judged
+from storyjury.app.views.markup import show_caption
+from storyjury.db.metric_labels import metric_label
 from storyjury.db.systems import get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import correlate
@@ -19,16 +23,21 @@ from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import records
 from storyjury.studies.charts import metrics as charts
-from storyjury.studies.report.sheets import LONG_SHEETS, correlation_sheets
+from storyjury.studies.report.sheets import correlation_sheets
 from storyjury.studies.report.wording import COEFFICIENT_NAMES
 
 _QUICK_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider")
 _LISTED_POINTS = 1000
+_READING_STORIES = "Each point is one story. Click it to see its photos and judgements below."
+_READING_PAIRS = (
+    "Each point is two stories of one item; click it to see them below. At the upper right and "
+    "lower left, the metric picks people's winner."
+)
 
 
 def render(workspace: Workspace) -> None:
-    st.title("Metrics against people")
-    if (evidence := choose_study(workspace)) is None:
+    pickers = begin_findings("Metrics against people")
+    if (evidence := choose_study(workspace, pickers)) is None:
         return
     show_notes(evidence.score_notes)
     ready = evidence.scores.dropna(subset="cider")["system"] if "cider" in evidence.scores else ()
@@ -46,36 +55,32 @@ def render(workspace: Workspace) -> None:
         return
 
     caveat = " ".join(evidence.caveats)
-    with st.container(horizontal=True):
-        aspect = choose("Aspect", found.points["aspect"].unique().tolist(), "aspect")
+    with pickers:
+        aspect = choose_aspect(found.points["aspect"].unique().tolist())
         scored = found.points["metric"][found.points["aspect"] == aspect].unique().tolist()
-        metric = choose("Metric", list(dict.fromkeys(charts.featured(scored) + scored)), "metric")
+        offered = list(dict.fromkeys(charts.featured(scored) + scored))
+        metric = choose("Metric", offered, "metric", metric_label)
         coefficient = st.selectbox(
             "Coefficient", COEFFICIENT_NAMES, format_func=COEFFICIENT_NAMES.__getitem__
         )
     left, right = st.columns([6, 5], gap="medium")
     with left:
-        scatter = charts.scatter(found, aspect, metric, caveat)
+        scatter = charts.scatter(found, aspect, metric, caveat, coefficient)
         view = f"{st.query_params['study']}/{aspect}/{metric}"
         event = st.altair_chart(
             scatter.properties(height=420), width="stretch", on_select="rerun", key=view
         )
+        show_caption(_READING_PAIRS if "system_a" in found.points else _READING_STORIES)
         chart_downloads(scatter, "scatter")
     with right:
         show_chart(charts.heat_map(found, coefficient, caveat), "heat-map")
-    show_notes(found.notes)
+        show_notes(found.notes)
     clicked = [point["key"] for point in event["selection"].get(charts.SELECTION, ())]
     _show_point(workspace, evidence, charts.points_of(found, aspect, metric), clicked, view)
 
     shown = list(dict.fromkeys([metric, *charts.featured(scored)]))[:2]
     show_chart(charts.histograms(found, aspect, shown, caveat), "histograms", stretch=False)
-    for name, sheet in correlation_sheets(found).items():
-        if name in LONG_SHEETS:
-            with st.expander(sheet.title):
-                show_sheet(sheet, caveat)
-        else:
-            st.subheader(sheet.title, anchor=False)
-            show_sheet(sheet, caveat)
+    show_sheets(correlation_sheets(found), caveat)
 
 
 @st.cache_resource(max_entries=8, show_spinner="Correlating")
@@ -103,7 +108,7 @@ def _show_point(
     points = points.sort_values(["gap", "key"], ascending=[False, True]).set_index("key")
     clicked = [key for key in clicked if key in points.index]
     key = st.selectbox(
-        "Click a point above, or pick one here. The sharpest disagreements come first.",
+        "Point to look at (the sharpest disagreements come first)",
         list(dict.fromkeys([*clicked, *points.index[:_LISTED_POINTS]])),
         key=f"point/{view}/{clicked}",
     )

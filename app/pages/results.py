@@ -4,33 +4,41 @@ from itertools import cycle
 
 import streamlit as st
 
-from storyjury.app.views.findings import choose, choose_study, show_chart, show_notes, show_sheet
+from storyjury.app.views.findings import (
+    begin_findings,
+    choose_aspect,
+    choose_study,
+    show_chart,
+    show_notes,
+    show_sheet,
+    show_sheets,
+)
+from storyjury.app.views.markup import show, show_caption, tag
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import analyse
 from storyjury.studies.charts.results import result_charts
-from storyjury.studies.report.sheets import LONG_SHEETS, Sheet, result_sheets
+from storyjury.studies.report.sheets import Sheet, result_sheets
+from storyjury.studies.report.verdicts import verdicts
 
 
 def render(workspace: Workspace) -> None:
-    st.title("Results")
-    if (evidence := choose_study(workspace)) is None:
+    pickers = begin_findings("Results")
+    if (evidence := choose_study(workspace, pickers)) is None:
         return
     results, caveat = analyse(evidence.judgements), " ".join(evidence.caveats)
-    show_notes([*evidence.notes, *results.notes])
+    if lines := verdicts(results, evidence.turing):
+        if wins := lines[:-1]:
+            show(*(tag("div", tag("b", line)) for line in wins))
+        show_caption(lines[-1])
     if len(results.aspects):
-        aspects = results.aspects["aspect"].tolist()
-        aspect = choose("Aspect", aspects, "aspect") if len(aspects) > 1 else aspects[0]
-        charts = result_charts(results, aspect, caveat)
+        with pickers:
+            aspect = choose_aspect(results.aspects["aspect"].tolist())
+        charts = result_charts(results, aspect, caveat, evidence.turing)
         for column, (name, chart) in zip(cycle(st.columns(2, gap="large")), charts.items()):
             with column:
                 show_chart(chart, name)
-    for name, sheet in result_sheets(results, evidence.turing).items():
-        if name in LONG_SHEETS:
-            with st.expander(sheet.title):
-                show_sheet(sheet, caveat)
-        else:
-            st.subheader(sheet.title, anchor=False)
-            show_sheet(sheet, caveat)
+    show_notes([*evidence.notes, *results.notes])
+    show_sheets(result_sheets(results, evidence.turing), caveat)
     if evidence.invalid:
         with st.expander(f"Invalid answers, left out: {len(evidence.invalid):,}"):
             rows = [[r.file, str(r.row), r.column, r.value, r.problem] for r in evidence.invalid]

@@ -1,12 +1,21 @@
 """What the results and correlation pages share: the study picker, tables, charts and notes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from html import escape
 
 import altair as alt
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from storyjury.app.views.markup import (
+    begin_page,
+    page_url,
+    show,
+    show_caption,
+    show_next_step,
+    table,
+    tag,
+)
 from storyjury.app.views.notices import show_note, show_warning
 from storyjury.db.files.exports import csv_text, latex_table
 from storyjury.db.studies import list_studies
@@ -14,63 +23,75 @@ from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import load_study
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.charts.export import chart_bytes
-from storyjury.studies.report.sheets import Sheet
-
-_TABLE_STYLE = """<style>
-.sj-sheet { overflow: auto; max-height: 34rem; }
-.sj-sheet table { border-collapse: collapse; font-size: .9rem; }
-.sj-sheet th, .sj-sheet td { padding: .25rem .8rem; border-bottom: 1px solid #8884; }
-.sj-sheet .name { text-align: left; }
-.sj-sheet .figure { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
-</style>"""
+from storyjury.studies.report.sheets import LONG_SHEETS, Sheet
 
 
-def choose(label: str, options: Sequence[str], parameter: str) -> str:
+def begin_findings(title: str) -> DeltaGenerator:
+    """Start a page, and return the row that holds its pickers."""
+    begin_page(title)
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def choose(
+    label: str, options: Sequence[str], parameter: str, shown: Callable[[str], str] = str
+) -> str:
     """A choice that is kept in the address, so that a link or a refresh returns to it."""
     key = f"{parameter}:{hash(tuple(options))}"
     if key not in st.session_state and st.query_params.get(parameter) in options:
         st.session_state[key] = st.query_params[parameter]
-    chosen = st.selectbox(label, options, key=key)
+    chosen = st.selectbox(label, options, key=key, format_func=shown)
     st.query_params[parameter] = chosen
     return chosen
 
 
-def choose_study(workspace: Workspace) -> Evidence | None:
+def choose_aspect(aspects: Sequence[str]) -> str:
+    return choose("Aspect", aspects, "aspect") if len(aspects) > 1 else aspects[0]
+
+
+def choose_study(workspace: Workspace, pickers: DeltaGenerator) -> Evidence | None:
     """The chosen study, or None with a word on why there is nothing to show."""
     with workspace.read() as connection:
         studies = sorted(list_studies(connection), key=lambda study: study.simulated)
     if not studies:
-        show_note(
-            "There are no studies yet. Make one under New study, or bring votes from elsewhere "
-            "with: storyjury analyse --votes FILE --store NAME"
+        show_next_step(
+            "There are no studies yet. Create one, or bring votes from another tool.",
+            "storyjury analyse --votes votes.csv --store old-study",
+            {"Create a study": "new_study"},
         )
         return None
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        evidence = load_study(workspace, choose("Study", [s.name for s in studies], "study"))
+    with pickers:
+        name = choose("Study", [study.name for study in studies], "study")
         st.button("Refresh", icon=":material/refresh:", help="Read the newest votes.")
-    for caveat in evidence.caveats:
-        show_warning(caveat)
+    evidence = load_study(workspace, name)
+    if evidence.caveats:
+        show_warning(" ".join(evidence.caveats))
     if evidence.judgements.empty:
-        show_note("There are no votes yet. The Studies page has this study's links.")
+        links = {"This study's links": page_url("studies", study=name)}
+        show_next_step("There are no votes yet. This page fills as people vote.", links=links)
         return None
     return evidence
 
 
 def show_notes(notes: Sequence[str]) -> None:
     if notes:
-        show_note("\n".join(notes))
+        show_note("\n".join(f"\u2022 {note}" for note in notes) if notes[1:] else notes[0])
+
+
+def show_sheets(sheets: Mapping[str, Sheet], caveat: str) -> None:
+    for name, sheet in sheets.items():
+        if name in LONG_SHEETS:
+            with st.expander(sheet.title):
+                show_sheet(sheet, caveat)
+        else:
+            st.subheader(sheet.title, anchor=False)
+            show_sheet(sheet, caveat)
 
 
 def show_sheet(sheet: Sheet, caveat: str = "", *, downloads: bool = True) -> None:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        kinds = ["name"] * sheet.text_columns + ["figure"] * len(cells)
-        each = zip(kinds, cells, strict=False)
-        return f"<tr>{''.join(f'<{tag} class={kind}>{escape(c)}</{tag}>' for kind, c in each)}</tr>"
-
-    body = line("th", sheet.header) + "".join(line("td", row) for row in sheet.rows)
-    st.html(f'{_TABLE_STYLE}<div class="sj-sheet"><table>{body}</table></div>')
+    cells = table(sheet.header, sheet.rows, sheet.text_columns)
+    show(tag("div", cells, style="max-height: 48rem; overflow-y: auto"))
     if sheet.caption:
-        st.caption(sheet.caption)
+        show_caption(sheet.caption)
     if not downloads:
         return
     name = "-".join(sheet.title.lower().replace(",", "").split())

@@ -1,17 +1,17 @@
 """One point of the scatter: its photos, stories, scores and votes."""
 
-from html import escape
 from string import ascii_lowercase
 from typing import Any
-from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
 
 from storyjury.app.views.findings import show_sheet
+from storyjury.app.views.markup import link, show_caption
 from storyjury.app.views.notices import show_note
 from storyjury.app.views.story import StoryRow, show_stories
 from storyjury.db.datasets import load_sequences
+from storyjury.db.metric_labels import in_usual_order, metric_label
 from storyjury.db.systems import load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
@@ -37,10 +37,10 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
             for name, i in ids.items()
         ]
         show_stories(sequence.photos, rows)
-        query = urlencode({"data": evidence.study.dataset, "sequence": item})
-        st.html(f'<a href="browse?{escape(query)}">All stories of these photos</a>')
+        place = {"data": evidence.study.dataset, "sequence": item}
+        show_caption(link("All stories of these photos", "browse", **place))
     else:
-        show_note("These votes came without photos or stories.")
+        show_note("These judgements came without photos or stories.")
         for name in systems:
             st.text(f"{name}: {_scores(evidence, item, name)}")
     show_sheet(_answers(judgements), downloads=False)
@@ -53,7 +53,8 @@ def _pairs(votes: pd.DataFrame) -> list[tuple[str, str]]:
 def _scores(evidence: Evidence, item: str, system: str) -> str:
     scores = evidence.scores
     own = scores[(scores["item"] == item) & (scores["system"] == system)].iloc[:, 2:]
-    return ", ".join(f"{name} {number(own[name].iloc[0], 2)}" for name in own if len(own))
+    names = in_usual_order(own.columns) if len(own) else []
+    return " \u00b7 ".join(f"{metric_label(name)} {number(own[name].iloc[0], 2)}" for name in names)
 
 
 def _answers(judgements: pd.DataFrame) -> Sheet:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from storyjury.db.errors import UserError, some_of
+from storyjury.db.metric_labels import in_usual_order, metric_label
 from storyjury.db.systems import HUMAN
 from storyjury.studies.analysis.clusters import (
     NEGLIGIBLE,
@@ -73,7 +74,9 @@ class Observations:
         if not self.varies(self.human):
             return "No correlation: people judged all the stories alike."
         if not self.varies(floats(self.scores[metric])):
-            return f"No correlation for {metric}: it gives the stories the same score."
+            return (
+                f"No correlation for {metric_label(metric)}: it gives the stories the same score."
+            )
         return None
 
     def coefficients(self, metric: str) -> dict[str, Coefficient]:
@@ -102,11 +105,12 @@ class Observations:
 def score_table(scores: pd.DataFrame) -> pd.DataFrame:
     """The numeric columns of a table of scores, indexed by item and system."""
     table = checked(scores, STORY, "scores").set_index(STORY).select_dtypes("number")
+    table = table.rename(columns=str)
     table = table.astype(float).replace([np.inf, -np.inf], np.nan)
     if table.index.has_duplicates:
         twice = some_of(table.index[table.index.duplicated()], 3)
         raise UserError(f"The scores have several rows for one item and system: {twice}.")
-    return table
+    return table[in_usual_order(table.columns)]
 
 
 def _look_up(scores: pd.DataFrame, points: pd.DataFrame, system: str) -> pd.DataFrame:

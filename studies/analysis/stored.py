@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from statistics import mode
 
 import pandas as pd
 from sqlalchemy import Connection
@@ -83,6 +84,10 @@ def _wide(scores: pd.DataFrame) -> pd.DataFrame:
     return wide.rename_axis(columns=None).reset_index()
 
 
+def _protocol(signature: str) -> str:
+    return signature.partition("|")[0]
+
+
 def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
     if not evidence.story_ids or evidence.study is None:
         return
@@ -93,7 +98,7 @@ def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
     for metric, own in stored.groupby("metric"):
         counts = own["signature"].value_counts()
         # Scores under different signatures are not comparable, so one must stand for the metric.
-        best = max(sorted(counts.index), key=lambda text: (counts[text], "vist" in text))
+        best = max(sorted(counts.index), key=lambda text: (counts[text], _protocol(text) == "vist"))
         evidence.signatures[str(metric)] = best
         if len(counts) > 1:
             evidence.score_notes.append(f"{metric} has several signatures. This uses {best}.")
@@ -111,6 +116,8 @@ def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
             command += f" --split {split}"
         if evidence.signatures:
             command += f" --metrics {','.join(evidence.signatures)}"
+            if (protocol := mode(map(_protocol, evidence.signatures.values()))) != "vist":
+                command += f" --protocol {protocol}"
         evidence.score_notes.append(
             f"The stories of {some_of(evidence.unscored)} lack scores. Add them with: {command}"
         )

@@ -4,12 +4,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.charts.style import GREY, ORANGE, WIDTH, categories, heading, legend, rows
-from storyjury.studies.report.wording import COEFFICIENT_NAMES, interval, number
+from storyjury.studies.report.wording import COEFFICIENT_NAMES, bounded, interval, number
 
 SELECTION = "chosen"
 _BINS = 10
+_ESTIMATE = ["value", "low", "high"]
 
 
 def featured(metrics: list[str]) -> list[str]:
@@ -21,7 +23,8 @@ def featured(metrics: list[str]) -> list[str]:
 def heat_map(found: Correlations, coefficient: str, caveat: str = "") -> alt.LayerChart:
     """Each metric's correlation with people on each aspect."""
     cells = found.story_level[found.story_level["coefficient"] == coefficient]
-    cells = cells[["aspect", "metric"]].assign(
+    cells = cells[["aspect"]].assign(
+        metric=cells["metric"].map(metric_label),
         value=cells["value"].fillna(0),
         label=cells["value"].map(lambda value: number(value, 2)),
         interval=list(map(interval, cells["low"], cells["high"])),
@@ -54,14 +57,31 @@ def points_of(found: Correlations, aspect: str, metric: str) -> pd.DataFrame:
     return points.assign(systems=systems, key=points["item"] + ": " + systems)
 
 
-def scatter(found: Correlations, aspect: str, metric: str, caveat: str = "") -> alt.Chart:
+def _finding(found: Correlations, aspect: str, metric: str, coefficient: str) -> str:
+    table = found.story_level.set_index(["aspect", "metric", "coefficient"])
+    value, low, high = table.loc[[(aspect, metric, coefficient)]][_ESTIMATE].iloc[0]
+    if np.isnan(value):
+        return ""
+    both = ", with each pair taken in both orders" * ("system_a" in found.points)
+    return f"{COEFFICIENT_NAMES[coefficient]} {bounded(value, low, high)}{both}"
+
+
+def scatter(
+    found: Correlations, aspect: str, metric: str, caveat: str = "", coefficient: str = "pearson"
+) -> alt.Chart:
     """One metric against people. Choosing a point selects its `key`."""
     points = points_of(found, aspect, metric)
     paired, names = "system_a" in points, sorted(points["systems"].unique())
     chosen = alt.selection_point(name=SELECTION, fields=["key"], toggle=False)
-    grid = alt.Axis(grid=True, gridColor=GREY, gridOpacity=0.25, tickCount=6)
-    x_title = f"{metric}: first named less second" if paired else metric
-    y_title = "Vote margin for the first named" if paired else "Human score"
+    # For pairs, the lines through zero part agreement from disagreement.
+    strength = alt.ExprRef(expr="datum.value === 0 ? 1 : 0.25") if paired else 0.25
+    grid = alt.Axis(grid=True, gridColor=GREY, gridOpacity=strength, tickCount=6)
+    label = metric_label(metric)
+    first, second = "first system", "second"
+    if paired and len(names) == 1:
+        first, second = points[["system_a", "system_b"]].iloc[0]
+    x_title = f"{label}: {first} minus {second}" if paired else label
+    y_title = f"Vote margin for {first}" if paired else "Human score"
     y_scale = alt.Scale(domain=[-1, 1] if paired else alt.Undefined, zero=False, padding=12)
     chart: alt.Chart = (
         alt.Chart(points[["key", "item", "systems", "score", "human", "judgements"]])
@@ -80,7 +100,8 @@ def scatter(found: Correlations, aspect: str, metric: str, caveat: str = "") -> 
         )
         .add_params(chosen)
     )
-    title = heading(f"{metric} against people: {aspect}", caveat)
+    finding = _finding(found, aspect, metric, coefficient)
+    title = heading(f"{label} against people: {aspect}", caveat, finding)
     return chart.properties(title=title, width=WIDTH, height=320)
 
 
@@ -89,7 +110,7 @@ def histograms(
 ) -> alt.FacetChart:
     """How the metrics and people spread their scores over each system's stories (AREL, Fig. 5)."""
     stories = found.stories[found.stories["aspect"] == aspect]
-    panels = {name: stories[stories["metric"] == name] for name in metrics}
+    panels = {metric_label(name): stories[stories["metric"] == name] for name in metrics}
     judged = stories.drop_duplicates(["item", "system"])
     panels["Human score"] = judged.assign(score=judged["human"])
     bars = []

@@ -3,13 +3,14 @@
 import altair as alt
 import pandas as pd
 
+from storyjury.studies.analysis.frames import PAIR
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.charts.style import BLUE, GREY, ORANGE, WIDTH, heading, legend, rows
 
-_OUTCOMES = {"wins_a": "First wins", "ties": "Tie/unsure", "wins_b": "Second wins"}
 
-
-def result_charts(results: Results, aspect: str, caveat: str = "") -> dict[str, alt.LayerChart]:
+def result_charts(
+    results: Results, aspect: str, caveat: str = "", turing: bool = False
+) -> dict[str, alt.LayerChart]:
     """Every chart that these results can fill, by name."""
     pairs, systems, shares = (
         table[table["aspect"] == aspect] if len(table) else table
@@ -20,7 +21,12 @@ def result_charts(results: Results, aspect: str, caveat: str = "") -> dict[str, 
         title = heading(f"Share of choices: {aspect}", caveat)
         charts["shares"] = _ranking(shares, "share", "Share of the times shown", title)
     if len(pairs):
-        charts["outcomes"] = _outcomes(pairs, heading(f"Wins, ties and losses: {aspect}", caveat))
+        text = (
+            "Turing test"
+            if turing and len(results.aspects) == 1
+            else f"Wins, ties and losses: {aspect}"
+        )
+        charts["outcomes"] = _outcomes(pairs, heading(text, caveat), turing)
     title = heading(f"Ranking: {aspect}", caveat)
     if "mean" in systems:
         charts["ranking"] = _ranking(systems, "mean", "Mean rating", title)
@@ -29,17 +35,25 @@ def result_charts(results: Results, aspect: str, caveat: str = "") -> dict[str, 
     return charts
 
 
-def _outcomes(pairs: pd.DataFrame, title: alt.Title) -> alt.LayerChart:
+def _outcome_names(pairs: pd.DataFrame, turing: bool) -> dict[str, str]:
+    if turing:
+        return {"wins_a": "Taken for the person", "ties": "Unsure", "wins_b": "Found out"}
+    a, b = ("First named", "Second named") if len(pairs) > 1 else pairs[PAIR].iloc[0]
+    return {"wins_a": f"{a} wins", "ties": "Tie", "wins_b": f"{b} wins"}
+
+
+def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerChart:
+    outcomes = _outcome_names(pairs, turing)
     names = pairs["system_a"] + " vs " + pairs["system_b"]
     parts, start = [], pairs["votes"] * 0.0
-    for column, outcome in _OUTCOMES.items():
+    for column, outcome in outcomes.items():
         share = pairs[column] / pairs["votes"]
         bar = {"pair": names, "outcome": outcome, "votes": pairs[column], "share": share}
         parts.append(pd.DataFrame(bar | {"start": start, "middle": start + share / 2}))
         start = start + share
     bars = pd.concat(parts, ignore_index=True).assign(end=lambda own: own["start"] + own["share"])
     base = alt.Chart(bars).encode(y=rows("pair", names.tolist()))
-    colours = alt.Scale(domain=list(_OUTCOMES.values()), range=["#56B4E9", "#CCCCCC", ORANGE])
+    colours = alt.Scale(domain=list(outcomes.values()), range=["#56B4E9", "#CCCCCC", ORANGE])
     axis = alt.Axis(title="Share of votes", format="%", tickCount=4)
     chart = alt.LayerChart(
         layer=[

@@ -7,7 +7,8 @@ import altair as alt
 
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#999999"
 _CATEGORIES = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", GREY]
-WIDTH = 460
+_QUIET = "#787878"  # Legible on a light page and on a dark one.
+WIDTH = 400
 
 
 def categories(field: str, names: Sequence[str]) -> alt.Color:
@@ -34,7 +35,9 @@ def rows(field: str, names: Sequence[str]) -> alt.Y:
     return alt.Y(f"{field}:N", scale=alt.Scale(domain=list(names)), title=None, axis=axis)
 
 
-def heading(text: str, caveat: str) -> alt.Title:
+def heading(text: str, caveat: str, finding: str = "") -> alt.Title:
     """`caveat` stays with a figure wherever it goes, such as that its votes are simulated."""
-    lines = textwrap.wrap(caveat, 60)
-    return alt.Title(text, subtitle=lines or alt.Undefined, anchor="start", subtitleColor=GREY)
+    lines = [*textwrap.wrap(finding, 80), *textwrap.wrap(caveat, 60)]
+    return alt.Title(
+        text, subtitle=lines or alt.Undefined, anchor="start", offset=10, subtitleColor=_QUIET
+    )

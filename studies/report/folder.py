@@ -27,6 +27,7 @@ from storyjury.studies.export import export_table
 from storyjury.studies.methods import describe_study
 from storyjury.studies.report.methods import methods_section
 from storyjury.studies.report.sheets import LONG_SHEETS, Sheet, correlation_sheets, result_sheets
+from storyjury.studies.report.verdicts import verdicts
 
 FORMAT = 1
 _MANIFEST = "contents.json"
@@ -53,7 +54,8 @@ def write_report(
     with workspace.read() as connection:
         study = get_study(connection, name)
         if study.kind == IMPORTED:
-            facts, votes = None, evidence.judgements.assign(simulated=study.simulated)
+            labels = {"simulated": study.simulated, "template_references": evidence.template}
+            facts, votes = None, evidence.judgements.assign(**labels)
         else:
             facts, exported = describe_study(connection, study), export_table(connection, study)
             # What annotators typed may identify them, and a report is for publishing.
@@ -65,9 +67,9 @@ def write_report(
     parts = [
         _Part(
             "Results",
-            [*evidence.notes, *results.notes],
+            [*verdicts(results, evidence.turing), *evidence.notes, *results.notes],
             result_sheets(results, evidence.turing),
-            _result_figures(results, caveat),
+            _result_figures(results, caveat, evidence.turing),
         ),
         _Part(
             "Metrics against people",
@@ -136,10 +138,10 @@ def _add(charts: dict[str, alt.TopLevelMixin], name: str, chart: alt.TopLevelMix
     charts[key] = chart
 
 
-def _result_figures(results: Results, caveat: str) -> dict[str, alt.TopLevelMixin]:
+def _result_figures(results: Results, caveat: str, turing: bool) -> dict[str, alt.TopLevelMixin]:
     charts: dict[str, alt.TopLevelMixin] = {}
     for aspect in results.aspects.get("aspect", ()):
-        for name, chart in result_charts(results, aspect, caveat).items():
+        for name, chart in result_charts(results, aspect, caveat, turing).items():
             _add(charts, f"{name}-{aspect}", chart)
     return charts
 

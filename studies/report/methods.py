@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from storyjury.db.errors import some_of
+from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.ceiling import SPLITS
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
@@ -129,7 +130,7 @@ def _metrics(evidence: Evidence, found: Correlations) -> str:
     by_signature: dict[str, list[str]] = {}
     for metric in found.story_level["metric"].unique():
         source = evidence.signatures.get(metric, "supplied in a file")
-        by_signature.setdefault(source, []).append(metric)
+        by_signature.setdefault(source, []).append(metric_label(metric))
     listed = "; ".join(f"{some_of(names, _ALL)} ({text})" for text, names in by_signature.items())
     if "system_a" in found.points:
         target = (

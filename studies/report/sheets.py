@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import keyed, records
 from storyjury.studies.analysis.results import Results
@@ -23,6 +24,7 @@ _Row = dict[str, Any]
 _Columns = dict[str, str | Callable[[_Row], str]]
 LONG_SHEETS = ("annotators", "comparisons", "disagreements")
 _CLUSTERED = "95% intervals are clustered by item and by annotator."
+_ASPECT_AND_METRIC: _Columns = {"Aspect": "aspect", "Metric": lambda r: metric_label(r["metric"])}
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ def _bounded(key: str, prefix: str = "") -> Callable[[_Row], str]:
     return lambda row: bounded(row[key], row[f"{prefix}low"], row[f"{prefix}high"])
 
 
+def _aspect_if_several(table: pd.DataFrame) -> _Columns:
+    return {"Aspect": "aspect"} if len(set(table.get("aspect", ()))) > 1 else {}
+
+
 def result_sheets(results: Results, turing: bool = False) -> dict[str, Sheet]:
     """The tables that these results can fill, by name."""
     if "mean" in results.systems:
@@ -61,7 +67,7 @@ def result_sheets(results: Results, turing: bool = False) -> dict[str, Sheet]:
             "Closeness",
             f"How often each system's story was chosen, of the times it was shown. {_CLUSTERED}",
             records(results.shares),
-            {"System": "system"},
+            _aspect_if_several(results.shares) | {"System": "system"},
             {"Shown": "votes", "Chosen": "chosen", "Share": _bounded("share")},
         ),
         "pairs": _pair_sheet("Turing test" if turing else "Pairs", results.pairs, turing),
@@ -117,7 +123,7 @@ def _pair_sheet(title: str, pairs: pd.DataFrame, turing: bool) -> Sheet:
     outcomes: _Columns = {"A wins": part("wins_a"), "Tie": part("ties"), "B wins": part("wins_b")}
     meaning = "Preference is (wins of A + ties / 2) / votes."
     if turing:
-        names = {"System": "system_a"}
+        names = _aspect_if_several(pairs) | {"System": "system_a"}
         outcomes = {"Win": part("wins_a"), "Lose": part("wins_b"), "Unsure": part("ties")}
         meaning = "A win is being taken for the person. Preference is (wins + unsure / 2) / votes."
     return _sheet(
@@ -171,14 +177,15 @@ def _coefficient_sheet(title: str, caption: str, table: pd.DataFrame) -> Sheet:
     figures: _Columns = {label: cell(name) for name, label in COEFFICIENT_NAMES.items()}
     if "count" in table:
         figures = {"n": lambda row: str(row["pearson"]["count"]), **figures}
-    return _sheet(title, caption, rows, {"Aspect": "aspect", "Metric": "metric"}, figures)
+    return _sheet(title, caption, rows, _ASPECT_AND_METRIC, figures)
 
 
 def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
     """The tables that these correlations can fill, by name."""
     paired = "system_a" in found.points
-    what = "score difference with the vote margin" if paired else "score with people's"
-    both: _Columns = {"Aspect": "aspect", "Metric": "metric"}
+    what = "score with people's"
+    if paired:
+        what = "score difference with the vote margin, with each pair taken in both orders"
     sheets = {
         "story-level": _coefficient_sheet(
             "Metrics against people, by story",
@@ -203,7 +210,7 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             "to the threshold as ties; it is fitted on these pairs, so it flatters a little. "
             "Always answering 'tie' would score People's ties. 95% intervals are by item.",
             records(found.accuracy),
-            both,
+            _ASPECT_AND_METRIC,
             {
                 "Pairs": "pairs",
                 "Plain": _bounded("plain", "plain_"),
@@ -225,8 +232,8 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             records(found.comparisons),
             {
                 "Aspect": "aspect",
-                "Higher": "metric_a",
-                "Lower": "metric_b",
+                "Higher": _as(metric_label, "metric_a"),
+                "Lower": _as(metric_label, "metric_b"),
                 "By": lambda row: COEFFICIENT_NAMES[row["coefficient"]],
             },
             {
@@ -238,9 +245,9 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
         "disagreements": _sheet(
             "Sharpest disagreements",
             "Where a metric's percentile is furthest from people's."
-            + (" Both figures are for the first named less the second." if paired else ""),
+            + (" Both figures are for the first system minus the second." if paired else ""),
             records(found.disagreements),
-            both | {"Item": "item", "Systems" if paired else "System": _systems},
+            _ASPECT_AND_METRIC | {"Item": "item", "Systems" if paired else "System": _systems},
             {
                 "Score": _as(number, "score"),
                 "People": _as(number, "human"),

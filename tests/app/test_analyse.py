@@ -143,6 +143,19 @@ def test_each_kind_from_votes_to_correlation(cli, workspace, tmp_path, kind, sys
     assert "lack" not in " ".join(found["notes"])
 
 
+def test_scores_of_two_protocols_are_never_mixed(cli, workspace):
+    add_dataset(workspace)
+    judge_batch(workspace, make_study(workspace, aspects=["relevance"]), "ann")
+    cli("score", "alpha", "--metrics", "cider", "--protocol", "sequence")
+    command = re.search(r"storyjury (score .*)", cli("correlate", "trial").out)[1]
+    assert cli(*command.split()).code == 0
+    found = cli("correlate", "trial", "--json").json
+    assert found["signatures"]["cider"].startswith("sequence|")
+    assert found["aspects"]["relevance"]["cider"]["pearson"]["count"] == 6
+    cli("score", "alpha", "beta", "--metrics", "cider")
+    assert cli("correlate", "trial", "--json").json["signatures"]["cider"].startswith("vist|")
+
+
 def test_standings_for_the_leaderboard(workspace):
     add_dataset(workspace)
     judge_batch(workspace, make_study(workspace, aspects=["relevance"]), "ann", prefer="beta")

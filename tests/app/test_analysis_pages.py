@@ -134,3 +134,15 @@ def test_outside_ties_with_a_constant_metric_and_markup_in_names(cli, workspace,
     assert all(part in text for part in ("&lt;b&gt;x", "Every vote is a tie", "maybe"))
     assert "<b>x" not in text
     assert "alike" in shown(workspace, "correlation")
+
+
+@pytest.mark.parametrize("excluded", [False, True])
+def test_outside_ratings_counted_or_all_excluded(cli, workspace, tmp_path, excluded):
+    ratings, scores = tmp_path / "ratings.csv", tmp_path / "scores.csv"
+    stories = [(item, system) for item in range(6) for system in "xy"]
+    rows = "".join(f"{item},{system},{item % 4},{excluded}\n" for item, system in stories)
+    ratings.write_text("item,system,rating,excluded\n" + rows)
+    scores.write_text("item,system,cider\n" + "".join(f"{i},{s},{i}\n" for i, s in stories))
+    assert cli("correlate", "--ratings", ratings, "--scores", scores, "--store", "old").code == 0
+    assert ("not counted: 12" if excluded else "1.167") in shown(workspace, "results")
+    assert ("no counted" if excluded else "without photos") in shown(workspace, "correlation")

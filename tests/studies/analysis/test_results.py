@@ -16,6 +16,7 @@ from storyjury.studies.analysis import analyse
 from storyjury.studies.analysis.clusters import Clusters, holm
 from storyjury.studies.analysis.frames import duels, floats
 from storyjury.studies.report.sheets import result_sheets
+from storyjury.studies.report.verdicts import verdicts
 from tests.studies.analysis.tables import grid, renamed, votes_of, with_sides_swapped
 
 ALL_PAIRS = list(combinations(range(4), 2))
@@ -202,6 +203,22 @@ def test_no_interval_without_replication(votes, missing, reason):
     results = analyse(votes)
     assert results.pairs[missing].isna().all()
     assert reason in " ".join(results.notes)
+
+
+def test_the_verdict_names_only_wins_that_survive_correction():
+    clear, even = grid("b", 30, 10), grid("tie", 30, 10).assign(aspect="style")
+    win, tally = verdicts(analyse(pd.concat([clear, even])))
+    assert win == "y beats x on overall."
+    assert "1 of 2" in tally
+    assert verdicts(analyse(grid("b", annotators=1))) == []
+    found_out = analyse(grid("a", 30, 10, "human machine"))
+    assert verdicts(found_out, turing=True)[0].startswith("machine is found out")
+
+
+def test_a_turing_table_names_its_aspects_if_there_are_several():
+    one = grid("a", systems="human machine")
+    for votes, first in ((one, "System"), (pd.concat([one, one.assign(aspect="x")]), "Aspect")):
+        assert result_sheets(analyse(votes), turing=True)["pairs"].header[0] == first
 
 
 def test_no_votes():
