@@ -1,10 +1,10 @@
 """The annotator's page under load, against a server that this starts on 127.0.0.1.
 
-STORYJURY_SOAK_MINUTES sets the length of the soak: 10 by default, at most 60.
+STORYJURY_SOAK_MINUTES (10, at most 60) and STORYJURY_SOAK_ANNOTATORS (200, at most 1,000) set the
+size of the soak. A smaller one than these defaults cannot meet the bars.
 """
 
 import asyncio
-import math
 import os
 import secrets
 import subprocess
@@ -13,7 +13,9 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.parse import urljoin
 
+import httpx
 import numpy as np
 from PIL import Image
 from sqlalchemy import select, update
@@ -31,6 +33,7 @@ from tests.browser import Server, chromium, open_page
 from tests.corpus import add_dataset
 
 ANNOTATORS = 200
+MINUTES = 10
 SECONDS_A_VOTE = 15
 CLICKS = 40
 FLAT_GROWTH = 0.05  # Of resident memory, from the soak's second fifth to its last.
@@ -48,14 +51,15 @@ _TIMED_CLICK = """async () => {
 
 
 def measure() -> list[Row]:
-    minutes = min(max(float(os.environ.get("STORYJURY_SOAK_MINUTES", "10")), 0.5), 60)
+    minutes = min(max(float(os.environ.get("STORYJURY_SOAK_MINUTES", MINUTES)), 0.5), 60)
+    people = min(max(int(os.environ.get("STORYJURY_SOAK_ANNOTATORS", ANNOTATORS)), 1), 1000)
     with TemporaryDirectory() as folder:
         workspace = Workspace(folder)
         add_dataset(workspace, count=300)
         _give_each_photo_a_picture(workspace)
         with Server(workspace) as server:
             rows = [_click_row(workspace, server.url)]
-            rows += _crowd_rows(workspace, server.url, server.process.pid, minutes)
+            rows += _crowd_rows(workspace, server.url, server.process.pid, people, minutes)
         workspace.close()
     return rows
 
@@ -93,34 +97,36 @@ def _click_row(workspace: Workspace, url: str) -> Row:
     return Row(work, measured, "median <= 250 ms", median(taken) <= 250)
 
 
-def _crowd_rows(workspace: Workspace, url: str, process: int, minutes: float) -> list[Row]:
+def _crowd_rows(
+    workspace: Workspace, url: str, process: int, people: int, minutes: float
+) -> list[Row]:
     votes_each = int(minutes * 60 / SECONDS_A_VOTE)
-    study = _study(
-        workspace, "crowd", items=250, judgements=math.ceil(votes_each * ANNOTATORS / 200)
-    )
-    waits, memory = asyncio.run(_soak(open_link(study, url), process, votes_each))
+    study = _study(workspace, "crowd", items=250, judgements=people)  # It never fills up.
+    waits, memory = asyncio.run(_soak(open_link(study, url), process, people, votes_each))
     with workspace.read() as connection:
-        lost = ANNOTATORS * votes_each - len(load_judgements(connection, study.id))
+        lost = people * votes_each - len(load_judgements(connection, study.id))
     middle, p95 = 1000 * np.percentile(waits, [50, 95])
     fifths = np.array_split(memory, 5)
     early, late = float(np.median(fifths[1])), float(np.median(fifths[-1]))
     return [
         Row(
-            f"{ANNOTATORS} annotators on one process, a vote each {SECONDS_A_VOTE} s",
-            f"median {middle:.0f} ms, p95 {p95:.0f} ms, {lost} of {ANNOTATORS * votes_each:,} lost",
-            "p95 <= 500 ms, none lost",
-            bool(p95 <= 500 and lost == 0),
+            f"{people} annotators on one process, a vote each {SECONDS_A_VOTE} s, with photos",
+            f"median {middle:.0f} ms, p95 {p95:.0f} ms, {lost} of {people * votes_each:,} lost",
+            f"p95 <= 500 ms with {ANNOTATORS}, none lost",
+            bool(people >= ANNOTATORS and p95 <= 500 and lost == 0),
         ),
         Row(
             f"The server's memory over {minutes:g} minutes of that",
             f"{early:.0f} MB in the second fifth, {late:.0f} MB in the last",
-            f"flat (within {FLAT_GROWTH:.0%}) over 10 minutes",
-            minutes >= 10 and late <= early * (1 + FLAT_GROWTH),
+            f"flat (within {FLAT_GROWTH:.0%}) over {MINUTES} minutes",
+            people >= ANNOTATORS and minutes >= MINUTES and late <= early * (1 + FLAT_GROWTH),
         ),
     ]
 
 
-async def _soak(link: str, process: int, votes_each: int) -> tuple[list[float], list[float]]:
+async def _soak(
+    link: str, process: int, people: int, votes_each: int
+) -> tuple[list[float], list[float]]:
     """The wait after every click, and the server's memory in MB every few seconds."""
     waits: list[float] = []
     memory: list[float] = []
@@ -136,6 +142,9 @@ async def _soak(link: str, process: int, votes_each: int) -> tuple[list[float], 
                     clicked = time.monotonic()
                     await annotator.start()
                     waits.append(time.monotonic() - clicked)
+                # A browser fetches the next item's photos while its annotator reads.
+                for name in annotator.screen["upcoming"] or annotator.screen["photos"]:
+                    (await web.get(urljoin(link, f"/thumbnails/{name}"))).raise_for_status()
                 # Timed from when the click was due, so that a stalled server cannot hide.
                 due = arrival + vote * SECONDS_A_VOTE + rng.uniform(-3, 3)
                 await asyncio.sleep(due - time.monotonic())
@@ -149,6 +158,9 @@ async def _soak(link: str, process: int, votes_each: int) -> tuple[list[float], 
             memory.append(int(await asyncio.to_thread(subprocess.check_output, command)) / 1024)
             await asyncio.sleep(2)
 
-    async with asyncio.timeout((votes_each + 10) * SECONDS_A_VOTE):
-        await asyncio.gather(watch_memory(), *map(annotate, range(ANNOTATORS)))
+    async with (
+        asyncio.timeout((votes_each + 10) * SECONDS_A_VOTE),
+        httpx.AsyncClient(trust_env=False, timeout=None) as web,
+    ):
+        await asyncio.gather(watch_memory(), *map(annotate, range(people)))
     return waits, memory
