@@ -92,13 +92,16 @@ class Decoder(nn.Module):
         return outputs
 
     @torch.no_grad()
-    def logits(self, outputs: Tensor) -> Tensor:
+    def logits(self, outputs: Tensor, temperature: float = 1.0) -> Tensor:
         """Without a gradient: that comes from `log_probs`."""
         bias = self.word_bias.masked_fill(self.padding, -torch.inf)
-        return linear(outputs, self.word_weight, bias).to(bias.dtype)
+        return linear(outputs / temperature, self.word_weight, bias / temperature).to(bias.dtype)
 
-    def log_probs(self, outputs: Tensor, words: Tensor, distributions: list[Tensor]) -> Tensor:
-        return chosen_log_probs(outputs, self.word_weight, self.word_bias, words, distributions)
+    def log_probs(
+        self, outputs: Tensor, words: Tensor, distributions: list[Tensor], temperature: float = 1.0
+    ) -> Tensor:
+        outputs, bias = outputs / temperature, self.word_bias / temperature
+        return chosen_log_probs(outputs, self.word_weight, bias, words, distributions)
 
 
 def to_distribution(logits: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from storyjury.engine.data.vocabulary import END
+from storyjury.engine.data.vocabulary import END, UNKNOWN
 from storyjury.engine.models.decoder import Sizes
 
 _WIDTHS = (2, 3, 4)
@@ -31,6 +31,7 @@ class RewardModel(nn.Module):
         size = filters * len(_WIDTHS)
         self.embedding = nn.Embedding(sizes.vocabulary, embedding)
         nn.init.normal_(self.embedding.weight, std=0.3)
+        nn.init.zeros_(self.embedding.weight[UNKNOWN])  # Training may never meet it.
         self.convolutions = nn.ModuleList(nn.Conv1d(embedding, filters, w) for w in _WIDTHS)
         self.dropout = nn.Dropout(sizes.photo_dropout)
         self.from_photo = nn.Linear(sizes.features, size, bias=False)

@@ -40,14 +40,19 @@ class Rollout:
 
 
 def sample(
-    decoder: Decoder, gates: WordGates, state: State, rules: Rules, draws: Tensor
+    decoder: Decoder,
+    gates: WordGates,
+    state: State,
+    rules: Rules,
+    draws: Tensor,
+    temperature: float = 1.0,
 ) -> Rollout:
     """One sentence per row; `draws` (rows, max_tokens) from [0, 1) decide its words."""
     steps, distributions = [], []
 
     def choose(memory: Tensor, rows: Tensor, written: Tensor) -> Tensor:
         outputs = decoder.output(memory)
-        logits = decoder.logits(outputs)
+        logits = decoder.logits(outputs, temperature)
         rules.ban(logits, rows, written)  # Before the softmax, or the gradient would be wrong.
         distributions.append(to_distribution(logits))
         words = draw_words(distributions[-1], draws[rows, written.shape[1]])
@@ -57,7 +62,7 @@ def sample(
 
     sentences = _write(decoder, gates, state, rules.max_tokens, choose)
     outputs, words, rows, counts, hidden = map(torch.cat, zip(*steps, strict=True))
-    log_probs = decoder.log_probs(outputs, words, distributions) * counts
+    log_probs = decoder.log_probs(outputs, words, distributions, temperature) * counts
     return Rollout(sentences, rows, counts.to(log_probs.dtype), log_probs, hidden)
 
 

@@ -27,6 +27,12 @@ class Rules:
         if position < self.min_tokens - 1:
             scores[:, END] = -torch.inf
 
+    def allow(self, words: Tensor) -> Tensor:
+        """Which whole sentences, filled up with END, could have been written under these rules."""
+        inside = words != END
+        stutters = ((words[:, 1:] == words[:, :-1]) & inside[:, 1:]).any(1)
+        return (words != UNKNOWN).all(1) & ~stutters & (inside.sum(1) + 1 >= self.min_tokens)
+
 
 @dataclass(frozen=True)
 class NoRepeats(Rules):

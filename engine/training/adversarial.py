@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 
 from storyjury.engine.models.reward import RewardModel
-from storyjury.engine.models.rollout import sample
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.training.examples import Batch
 from storyjury.engine.training.objective import Outcome
@@ -42,14 +41,15 @@ class Adversarial(PolicyGradient):
         critic, policy = self.critic, self.networks.storyteller
         with torch.no_grad(), evaluating(policy):
             state, gates = self.plan_only(batch).state, policy.decoder.word_gates()
-            sampled = sample(policy.decoder, gates, state, self.rules, batch.draws[:, :, 0]).words
+            sampled = self.sample(batch, gates, state).words
         features = self.noisy(batch.photos).features
         human_sentences = critic.read(batch.sentences.words)
         human = critic.logits(human_sentences, features)
         machine = critic.logits(critic.read(sampled), features)
-        losses = self.critic_loss(human, machine) + self.mismatch_loss(
-            batch, human_sentences, human
-        )
+        # A sentence that the policy may not write would give people away, by its unknown word or
+        # its shortness, and the reward would learn nothing else.
+        losses = self.critic_loss(human, machine) * self.rules.allow(batch.sentences.words)
+        losses = losses + self.mismatch_loss(batch, human_sentences, human)
         return Outcome(
             losses.sum() / batch.sentence_count,
             {

@@ -16,3 +16,6 @@ class MetricRl(PolicyGradient):
 
     def rewards(self, batch: Batch, words: Tensor) -> Tensor:
         return self._reward(batch, words)
+
+    def expected(self, batch: Batch, words: Tensor) -> Tensor | float:
+        return self._reward.without_each(batch, words) if self.settings.counterfactual else 0.0

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from storyjury.engine.models.decoder import WordGates
+from storyjury.engine.models.decoder import State, WordGates
 from storyjury.engine.models.layout import Photos
+from storyjury.engine.models.rollout import Rollout, sample
 from storyjury.engine.models.rules import Rules
 from storyjury.engine.models.storyteller import Plan
 from storyjury.engine.models.teaching import Teacher
@@ -66,6 +67,10 @@ class Objective(nn.Module):
         teacher = Teacher(storyteller.decoder, gates, batch.sentences, sampling, batch.draws)
         plan = storyteller.narrate(self.noisy(batch.photos), teacher)
         return Reading(plan, gates, -teacher.log_likelihood() / batch.token_count)
+
+    def sample(self, batch: Batch, gates: WordGates, state: State) -> Rollout:
+        decoder, draws = self.networks.storyteller.decoder, batch.draws[:, :, 0]
+        return sample(decoder, gates, state, self.rules, draws, self.settings.temperature)
 
     def plan_only(self, batch: Batch) -> Plan:
         """For a storyteller whose sentences do not depend on each other's words."""

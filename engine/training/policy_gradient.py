@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from storyjury.engine.models.rollout import Rollout, sample
+from storyjury.engine.models.rollout import Rollout
 from storyjury.engine.training import ranks
 from storyjury.engine.training.examples import Batch
 from storyjury.engine.training.objective import Objective, Outcome
@@ -35,16 +35,21 @@ class PolicyGradient(Objective):
         """One reward for each sampled sentence."""
         raise NotImplementedError
 
+    def expected(self, batch: Batch, words: Tensor) -> Tensor | float:
+        """A baseline to go before the learned one. A sentence's must not depend on its words."""
+        return 0.0
+
     def forward(self, batch: Batch, step: int) -> Outcome:
-        settings, decoder = self.settings, self.networks.storyteller.decoder
+        settings = self.settings
         assert self.networks.baseline is not None
         plan, gates, cross_entropy = self.read(batch)
-        rollout = sample(decoder, gates, plan.state, self.rules, batch.draws[:, :, 0])
+        rollout = self.sample(batch, gates, plan.state)
         with torch.no_grad():
             rewards = self.rewards(batch, rollout.words).to(cross_entropy.dtype)
+            gains = rewards - self.expected(batch, rollout.words)
         surrogate, baseline_error = reinforce(
             rollout,
-            standardised(rewards) if settings.standardise else rewards,
+            standardised(gains) if settings.standardise else gains,
             self.networks.baseline(rollout.hidden)[:, 0],
             settings.entropy_weight,
         )

@@ -62,7 +62,8 @@ _MANAGER = Stage("manager", "hierarchy.ManagerLikelihood", "manager")
 
 def _metric_rl(title: str, metric: str) -> Recipe:
     stage = Stage(metric, "metric_rl.MetricRl", options={"metric": metric}, select=metric)
-    return Recipe(f"Policy gradient on {title}", "policy", (stage,), (groups.PolicyGradient,))
+    used = (groups.PolicyGradient, groups.MetricReward)
+    return Recipe(f"Policy gradient on {title}", "policy", (stage,), used)
 
 
 def _adversarial(
@@ -152,10 +153,11 @@ _SMALL = {
     "clip": 2,
     "dropout": 0.3,
     "noise": 0.7,
-    "validations": 3,
+    "validations": 2,
     "no_repeat": True,
     "epochs": 10,
     "learning_rate": 4e-3,
+    "counterfactual": True,
     "rl_epochs": 1,
     "rl_learning_rate": 3e-4,
     "reward_embedding": 96,
@@ -178,6 +180,7 @@ def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
         values |= _SMALL
         values["sampling"] = 0.05 if recipe.family == "policy" else 0
         values["standardise"] = recipe.reward is None
+        values["temperature"] = 0.7 if recipe.reward else 0.5
         values["reward_epochs"] = 4 if recipe.reward == "grounded" else 1
     return values
 

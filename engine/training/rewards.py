@@ -39,13 +39,26 @@ class StoryReward:
         self._references = _References(texts, metric)
 
     def __call__(self, batch: Batch, words: Tensor) -> Tensor:
-        layout = batch.photos.layout
-        stories = layout.to_stories([self._vocabulary.decode(row) for row in words.tolist()])
-        scores = self._references.score(
-            (example.album for example in batch.examples),
-            [_as_text(story, self._metric) for story in stories],
-        )
-        return scores[[story for story, _ in layout.cells]].to(words.device)
+        albums = [example.album for example in batch.examples]
+        scores = self._score(albums, self._stories(batch, words))
+        return scores[[story for story, _ in batch.photos.layout.cells]].to(words.device)
+
+    def without_each(self, batch: Batch, words: Tensor) -> Tensor:
+        """For each sentence, the score of the rest of its story.
+
+        The policy samples its sentences independently, so this is a baseline that adds no bias.
+        """
+        stories, cells = self._stories(batch, words), batch.photos.layout.cells
+        rests = [stories[story][:place] + stories[story][place + 1 :] for story, place in cells]
+        albums = [batch.examples[story].album for story, _ in cells]
+        return self._score(albums, rests).to(words.device)
+
+    def _stories(self, batch: Batch, words: Tensor) -> list[list[list[str]]]:
+        sentences = [self._vocabulary.decode(row) for row in words.tolist()]
+        return batch.photos.layout.to_stories(sentences)
+
+    def _score(self, albums: list[str], stories: list[list[list[str]]]) -> Tensor:
+        return self._references.score(albums, [_as_text(story, self._metric) for story in stories])
 
 
 class SentenceReward:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from torch import Tensor
 
-from storyjury.engine.models.rollout import Rollout, greedy, sample
+from storyjury.engine.models.rollout import Rollout, greedy
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.training.examples import Batch
 from storyjury.engine.training.objective import Objective, Outcome, Reading
@@ -27,7 +27,7 @@ class SelfCritical(Objective):
     def mixed_loss(self, batch: Batch, reading: Reading, step: int) -> Outcome:
         """Sample and greedy sentence share one history: people's earlier sentences."""
         decoder, (plan, gates, cross_entropy) = self.networks.storyteller.decoder, reading
-        rollout = sample(decoder, gates, plan.state, self.rules, batch.draws[:, :, 0])
+        rollout = self.sample(batch, gates, plan.state)
         with evaluating(decoder):
             best_guess = greedy(decoder, gates, plan.state, self.rules)
         rewards, greedy_rewards = (

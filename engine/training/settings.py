@@ -103,6 +103,8 @@ class Reinforcement(_Group):
     """Its rate."""
     rl_weight: Share = 0.5
     """Weight of the policy gradient; the rest is cross-entropy. HSRL's rises to this."""
+    temperature: Positive = 1.0
+    """Of the policy that is sampled and rewarded. Below 1 is nearer to what decoding finds."""
     min_tokens: Count = 6
     """Fewest tokens of a sampled sentence, its end mark included."""
 
@@ -112,6 +114,11 @@ class PolicyGradient(_Group):
     """c in the weight R - c log p - b."""
     standardise: bool = False
     """Bring each batch's rewards to mean 0 and deviation 1."""
+
+
+class MetricReward(_Group):
+    counterfactual: bool = False
+    """Take from each sentence's reward the score of its story without it, to cut the variance."""
 
 
 class Adversary(_Group):
@@ -141,6 +148,7 @@ class Settings(
     Hierarchy,
     Turns,
     Adversary,
+    MetricReward,
     PolicyGradient,
     Reinforcement,
     WarmUp,

@@ -13,6 +13,7 @@ from torch.testing import assert_close
 
 from benchmarks import plain
 from storyjury.engine.data.vocabulary import END
+from storyjury.engine.models.layout import Sentences
 from storyjury.engine.training.policy_gradient import standardised
 from storyjury.engine.training.rewards import SentenceReward, StoryReward
 from tests.engine.tiny import gradients, tiny_objective
@@ -39,12 +40,12 @@ def one_photo(recipe, **changes):
     return objective, objective.examples.batch_of([0], np.random.default_rng(0))
 
 
-def log_prob_and_draws(decoder, rules, sentence):
+def log_prob_and_draws(decoder, rules, sentence, temperature=1.0):
     total, draws, memory = 0, torch.zeros(1, TOKENS, 2).double(), decoder.start
     for position, (previous, word) in enumerate(pairwise([END, *sentence])):
         logits, memory = decoder.advance(torch.tensor([previous]), memory)
         rules.ban(logits, torch.tensor([0]), torch.tensor([sentence[:position]]).long())
-        p = logits.softmax(1)[0]
+        p = (logits / temperature).softmax(1)[0]
         total, draws[0, position, 0] = total + p[word].log(), (p[:word].sum() + p[word] / 2).item()
     return total, draws
 
@@ -52,7 +53,9 @@ def log_prob_and_draws(decoder, rules, sentence):
 def compare(objective, batch, plain_decoder, reward, entropy_weight=0.0):
     value, mean_loss, mass = 0, 0, 0
     for sentence in SENTENCES:
-        log_prob, draws = log_prob_and_draws(plain_decoder, objective.rules, sentence)
+        log_prob, draws = log_prob_and_draws(
+            plain_decoder, objective.rules, sentence, objective.settings.temperature
+        )
         with torch.no_grad():
             gain = reward(torch.tensor([sentence])).double()[0]
         value = value + log_prob.exp() * (gain - entropy_weight * log_prob)
@@ -60,6 +63,10 @@ def compare(objective, batch, plain_decoder, reward, entropy_weight=0.0):
         mean_loss = mean_loss + log_prob.exp().item() * objective(batch, 120).loss
         mass += log_prob.exp().item()
     assert mass == pytest.approx(1)
+    assert_same_gradient(objective, batch, value, mean_loss)
+
+
+def assert_same_gradient(objective, batch, value, mean_loss):
     policy = objective.networks.storyteller
     exact, estimate = gradients(policy, -value), gradients(policy, mean_loss * batch.token_count)
     assert max(gradient.abs().max() for gradient in exact.values()) > 1e-4
@@ -86,6 +93,30 @@ def test_metric_rewards(recipe, metric, entropy_weight):
     )
 
 
+def test_a_cooler_policy_with_the_counterfactual_baseline():
+    """Two sentences, so that each one's baseline varies with the other."""
+    sizes = {"words": 5, "photo_counts": (2,) * 6, "max_tokens": TOKENS, "min_tokens": 2}
+    objective = tiny_objective(
+        "rouge-rl", rl_weight=1, temperature=0.5, counterfactual=True, **sizes
+    ).eval()
+    batch = objective.examples.batch_of([0], np.random.default_rng(0))
+    model, reward = objective.networks.storyteller, StoryReward(objective.examples, "rouge_l")
+    decoders = [plain.policy_decoder(model, c[None]) for c in plain.policy_contexts(model, batch)]
+    choices = [
+        [(s, *log_prob_and_draws(decoder, objective.rules, s, 0.5)) for s in SENTENCES]
+        for decoder in decoders
+    ]
+    value = mean_loss = 0
+    for story in product(*choices):
+        sentences, log_probs, draws = zip(*story, strict=True)
+        words, chance = Sentences.from_lists(sentences, "cpu").words, sum(log_probs).exp()
+        value = value + chance * reward(batch, words).double()[0]
+        batch.draws.copy_(torch.cat(draws))
+        mean_loss = mean_loss + chance.item() * objective(batch, 120).loss
+    assert objective.expected(batch, words).max() > 0
+    assert_same_gradient(objective, batch, value, mean_loss)
+
+
 @pytest.mark.parametrize("entropy_weight", [0, 0.3])
 @pytest.mark.parametrize(
     ("recipe", "from_output"),
@@ -105,8 +136,9 @@ def test_learned_rewards(recipe, from_output, entropy_weight):
     compare(objective, batch, arel_policy(objective, batch), reward, entropy_weight)
 
 
-def test_self_critical_reward_through_the_manager():
-    objective, batch = one_photo("hsrl-joint", worker_weight=1)
+@pytest.mark.parametrize("temperature", [1, 0.5])
+def test_self_critical_reward_through_the_manager(temperature):
+    objective, batch = one_photo("hsrl-joint", worker_weight=1, temperature=temperature)
     model, photos = objective.networks.storyteller, batch.photos
     goal, (hidden, _) = model.manager(photos.features, model.manager.photo(photos), None)
     context = model.photo(photos) + model.from_manager(hidden)
@@ -127,6 +159,18 @@ def test_the_reward_step_raises_people_over_the_policy(recipe):
         outcome.loss.backward()
         optimiser.step()
     assert outcome.measures["human_reward"] > outcome.measures["machine_reward"] + 0.5
+
+
+@pytest.mark.parametrize(
+    ("sentence", "learns"),
+    [([3, 4, 5, 0], True), ([3, 1, 5, 0], False), ([3, 3, 5, 0], False), ([3, 0], False)],
+    ids=["writable", "unknown word", "stutter", "too short"],
+)
+def test_the_reward_learns_only_from_sentences_that_the_policy_could_write(sentence, learns):
+    objective = tiny_objective("arel", stage=0, photo_counts=(1,) * 6)
+    objective.examples.encoded[:] = [[sentence]] * 6
+    found = gradients(objective, objective(objective.examples.batch_at(0), 0).loss)
+    assert bool(found["networks.reward.embedding.weight"].any()) == learns
 
 
 def test_cider_as_a_reward_sees_where_a_sentence_ends():
