@@ -60,7 +60,7 @@ def _show_list(workspace: Workspace, dataset: Dataset) -> None:
     pages = max(1, ceil(total / PAGE_SIZE))
     if st.session_state.setdefault("browsing", query) != query:
         st.session_state.update(browsing=query, page=1)
-    with second_line.container(horizontal_alignment="right"):
+    with second_line:
         page = st.pagination(pages, max_visible_pages=5, key="page", bind="query-params")
     show_caption(f"{total:,} sequence{'s' * (total != 1)}. ", TEMPLATE * dataset.template)
     if not total:
@@ -201,4 +201,4 @@ def _show_sequence(workspace: Workspace, dataset: Dataset, key: str) -> None:
         show(votes)
         show_caption("Checks, and excluded and surplus votes, are not counted.")
     else:
-        show_caption("None on this sequence. ", link("Create a study", "new_study"))
+        show_caption("None on this sequence. ", link("Run a study", "studies"))

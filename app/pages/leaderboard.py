@@ -50,7 +50,7 @@ def render(workspace: Workspace) -> None:
         if number and board.signature:
             st.subheader("Under another signature", anchor=False)
             held_out = "held-out" in board.signature
-            why = " Each item's first reference is held out, to stand for people." * held_out
+            why = " One reference of each item is held out and scored against the rest." * held_out
             show_caption(f"These scores cannot be compared with those above.{why}")
         _show_board(board, simulated)
         if not number and votes:
@@ -61,7 +61,7 @@ def render(workspace: Workspace) -> None:
                 link("The study's results", "results", study=votes[0]["study"]),
             )
         elif not number:
-            show_caption("No votes to set beside these yet. ", link("Create a study", "new_study"))
+            show_caption("No votes to set beside these yet. ", link("Run a study", "studies"))
         if not number and sum(board.by in own for own in board.scores.values()) > 1:
             st.altair_chart(board_chart(board), width=640)
     _offer_scoring(workspace, dataset, split, scores)

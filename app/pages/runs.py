@@ -36,14 +36,14 @@ def render(workspace: Workspace) -> None:
     begin_page("Runs")
     if (dataset := current_dataset(workspace)) is None:
         return
-    if st.session_state.pop("job started", False):
+    if just_started := st.session_state.pop("job started", False):
         st.session_state["do"] = _WATCH
     with st.container(horizontal=True, vertical_alignment="bottom"):
         dataset_box(workspace, dataset, "collapsed")
         doing = st.segmented_control(
             "What to do",
             [_WATCH, "Train", "Generate", "Score"],
-            default=_WATCH,
+            default=None if just_started else _WATCH,  # Streamlit warns if given both.
             required=True,
             label_visibility="collapsed",
             key="do",

@@ -125,15 +125,16 @@ def _choose_tellers(workspace: Workspace, has_photos: bool) -> tuple[list[str], 
     for run in usable_runs(workspace):
         try:
             check_reproducible(run.encoder)
-            runs.append(run.name)
+            runs.append(run)
         except UserError:
             unable.append(run.name)
-    model = PRETRAINED + EXAMPLE_MODEL
+    model, names = PRETRAINED + EXAMPLE_MODEL, [run.name for run in runs]
+    real = [run.name for run in runs if not run.template]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tellers = st.multiselect(
             "Storytellers: runs, or type hf:NAME for a pretrained model",
-            [*runs, model],
-            runs[:3] or [model],
+            [*names, model],
+            (real or names)[:3] or [model],
             accept_new_options=True,
             key="tellers",
             persist_state="session",
@@ -144,6 +145,11 @@ def _choose_tellers(workspace: Workspace, has_photos: bool) -> tuple[list[str], 
             "No trained run can tell yet. The pretrained model needs no training, and is "
             "downloaded on first use. ",
             link("Train a run", "runs", do="Train"),
+        )
+    elif not real:
+        show_caption(
+            "These runs were trained on template stories, and know only the drawn scenes. For real "
+            f"photos add {model}, which is downloaded on first use."
         )
     if unable:
         show_caption(f"No encoder here makes the features of {some_of(unable)} for a new photo.")

@@ -78,6 +78,7 @@ def _spec(title: str, dots: bool, group: str, colours: Mapping[str, str]) -> dic
                 "type": "quantitative",
                 "title": None,
                 "scale": {"zero": False},
+                "axis": {"format": ".4~g"},
             },
             "color": {
                 "field": group,

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from storyjury.app.jobs import work
 from storyjury.app.views.job_list import attempt
@@ -50,7 +51,7 @@ def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
     left, middle, right = st.columns(3)
     recipe_name = left.selectbox("Recipe", list(RECIPES), key="recipe", bind="query-params")
     recipe = RECIPES[recipe_name]
-    name = middle.text_input("Name of the run", placeholder=recipe_name).strip() or recipe_name
+    name = _name_box(middle, "Name of the run", recipe_name)
     sources = [r.name for r in usable_runs(workspace) if RECIPES[r.recipe].family == recipe.family]
     init = right.selectbox(
         "Start from",
@@ -106,7 +107,7 @@ def generate_form(workspace: Workspace, dataset: Dataset) -> bool:
             "Decoding", ["beam", "greedy", "sample"], index=None, placeholder="As the run has it"
         )
         options["no_repeat"] = st.checkbox("Forbid repeating a sentence within a story")
-    name = left.text_input("Name of the system", placeholder=usual_name).strip() or usual_name
+    name = _name_box(left, "Name of the system", usual_name)
     options["overwrite"] = st.checkbox("Replace stories already stored under this name")
     score = st.checkbox("Afterwards, score the stories", value=True)
     return st.button("Start generating", type="primary") and attempt(
@@ -129,6 +130,11 @@ def score_form(workspace: Workspace, dataset: Dataset) -> bool:
     return st.button("Start scoring", type="primary", disabled=not metrics) and attempt(
         lambda: work.start_scoring(workspace, systems, dataset.name, split, protocol, metrics)
     )
+
+
+def _name_box(place: DeltaGenerator, label: str, usual: str) -> str:
+    # Without a key, a new placeholder would wipe what was typed.
+    return place.text_input(label, placeholder=usual, key=label).strip() or usual
 
 
 def _splits(workspace: Workspace, dataset: Dataset) -> list[str]:

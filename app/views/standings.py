@@ -9,6 +9,7 @@ import altair as alt
 
 from storyjury.app.views.markup import Html, joined, table, tag
 from storyjury.db.files.exports import Latex, csv_text, latex_table
+from storyjury.db.systems import HUMAN
 from storyjury.engine.metrics.names import in_usual_order, metric_label
 from storyjury.engine.metrics.protocols import PROTOCOLS
 from storyjury.engine.metrics.tables import TEMPLATE_NOTE, interval_text, share_text
@@ -49,6 +50,10 @@ class Board:
         protocol = PROTOCOLS.get(self.signature.partition("|")[0])
         return f"{protocol.unit.capitalize()}s" if protocol else ""
 
+    def label(self, system: str) -> str:
+        name = "template references" if system == HUMAN and self.template else system
+        return name + " *" * self.flagged(system)
+
     def flagged(self, system: str) -> bool:
         return any(score["flagged"] for score in self.scores[system].values())
 
@@ -88,7 +93,7 @@ def board_html(board: Board, simulated: bool) -> Html:
         lines.append(
             [
                 str(rank) if board.by in own and len(board.scores) > 1 else "",
-                tag("b", system + " *" * board.flagged(system)),
+                tag("b", board.label(system)),
                 board.covered(system) if own else "not scored",
                 *(_score(board, system, m) if m in own else "-" for m in board.metrics),
                 *(_preference(judged.get(aspect)) for aspect in board.aspects),
@@ -131,7 +136,7 @@ def board_latex(board: Board) -> str:
         return latex_score(score["value"], _bounds(score), board.is_best(system, metric, 1))
 
     lines = (
-        [s + " *" * board.flagged(s), board.covered(s), *(cell(s, m) for m in board.metrics)]
+        [board.label(s), board.covered(s), *(cell(s, m) for m in board.metrics)]
         for s in board.systems
     )
     header = ["System", board.unit, *map(metric_label, board.metrics)]
@@ -145,13 +150,13 @@ def latex_score(value: float, bounds: tuple[float, float] | None, best: bool) ->
 
 def board_chart(board: Board) -> alt.LayerChart | alt.FacetChart:
     scored = [board.scores[s][board.by] for s in board.systems if board.by in board.scores[s]]
-    names = [score["system"] + " *" * score["flagged"] for score in scored]
+    names = [board.label(score["system"]) for score in scored]
     points = []
     for name, score in zip(names, scored, strict=True):
         low, high = _bounds(score) or (score["value"], score["value"])
         points.append({"system": name, "value": score["value"], "low": low, "high": high})
     base = alt.Chart(alt.InlineData(points)).encode(y=rows("system", names))
-    scale = alt.Scale(zero=False, padding=12)
+    scale = alt.Scale(zero=False, nice=False, padding=12)
     bars = base.mark_rule(color=BLUE, strokeWidth=2).encode(
         x=alt.X("low:Q", scale=scale, title=None), x2="high:Q"
     )

@@ -1,0 +1,144 @@
+"""Jobs as real processes: their records, failures, stops and lifetimes."""
+
+import json
+import os
+import time
+from dataclasses import replace
+
+import pytest
+
+from storyjury.app.jobs import work
+from storyjury.app.jobs.control import forget_job, list_jobs, resume_job, start_job, stop_job
+from storyjury.app.jobs.folder import JobFolder, JobRecord
+from storyjury.app.jobs.processes import explain_failure
+from storyjury.app.jobs.telling import Telling
+from storyjury.app.views.curves import curve_points
+from storyjury.db.errors import UserError
+from storyjury.engine.metrics.leaderboard import leaderboard
+from storyjury.engine.training.request import Request
+from tests.app.driving import wait_until
+from tests.app.trainable import TINY, add_trainable
+from tests.corpus import add_dataset
+
+
+def ended(job):
+    wait_until(lambda: not job.folder.look().active)
+    return job.folder.look()
+
+
+def stuck_job(workspace, pipe):
+    """It waits to read from a pipe that no one writes to."""
+    os.mkfifo(pipe)
+    command = ["systems", "import", "late", str(pipe), "--data=toy"]
+    return start_job(workspace, "score", "late", "toy", [command])
+
+
+def test_a_job_uses_the_servers_database_and_never_stores_its_address(any_workspace):
+    dataset = add_dataset(any_workspace)
+    job = ended(work.start_scoring(any_workspace, ["alpha"], "toy", "test", metrics=["cider"]))
+    assert job.state == "finished", job.output()
+    assert leaderboard(any_workspace, dataset)["system"].tolist() == ["alpha"]
+    assert not any(b"postgresql" in file.read_bytes() for file in job.folder.path.iterdir())
+    forget_job(job)
+    assert list_jobs(any_workspace) == ([], [])
+
+
+def test_a_failure_ends_the_job_and_keeps_its_message(workspace, tmp_path):
+    add_dataset(workspace)
+    name = f"$(touch {tmp_path}/shell); x"
+    job = ended(start_job(workspace, "score", "x", "toy", [["score", name], ["--version"]]))
+    assert (job.state, job.record.code) == ("failed", 2)
+    assert explain_failure(2, job.output()).startswith(f"There is no system {name!r}.")
+    assert "--version" not in job.output()
+    assert not (tmp_path / "shell").exists()
+
+
+def test_stop_resume_and_a_second_click(workspace, tmp_path):
+    add_dataset(workspace)
+    job = stuck_job(workspace, tmp_path / "pipe")
+    try:
+        assert job.state == "running"
+        with pytest.raises(UserError, match="running already"):
+            resume_job(workspace, job)
+        with pytest.raises(UserError, match="Stop the job first"):
+            forget_job(job)
+        wait_until(job.output)
+    finally:
+        stop_job(job)
+    job = ended(job)
+    assert job.state == "stopped"
+    (tmp_path / "pipe").unlink()
+    (tmp_path / "pipe").write_text('{"s0": "a day ."}')
+    again = ended(resume_job(workspace, job))
+    assert again.state == "finished", again.output()
+    assert [each.id for each in list_jobs(workspace)[0]] == [again.id]
+
+
+def test_records_left_by_a_crash_or_a_newer_release(workspace):
+    record = JobRecord("score", "alpha", "toy", [["--version"]], time.time())
+    for name, stored in (("crashed", record), ("newer", replace(record, format=2))):
+        JobFolder(workspace.root / "jobs" / name).write_record(stored)
+    (workspace.root / "jobs/torn").mkdir()
+    (workspace.root / "jobs/torn/job.json").write_text(json.dumps({"format": 1}))
+    (job,), problems = list_jobs(workspace)
+    assert job.state == "interrupted"
+    assert sorted("newer Storyjury" in problem for problem in problems) == [False, True]
+    assert ended(resume_job(workspace, job)).state == "finished"
+
+
+@pytest.mark.parametrize(
+    ("changed", "message"),
+    [
+        ({"name": "--help"}, "cannot name a run"),
+        ({"recipe": "arel"}, "Train xe-ss first"),
+        ({"changes": {"stepz": "1"}}, "Did you mean 'steps'"),
+        ({"changes": {"steps": "-1"}}, "steps=-1 is not valid"),
+    ],
+)
+def test_a_mistaken_request_starts_nothing(workspace, tmp_path, changed, message):
+    add_trainable(workspace, tmp_path)
+    with pytest.raises(UserError, match=message):
+        work.start_training(
+            workspace, replace(Request("xe-ss", "paint", "run", changes=TINY), **changed)
+        )
+    assert list_jobs(workspace) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "text", ["steps=4 seed=1", " steps = 4, seed =1;", "--set steps=4\n--set 'seed=1'"]
+)
+def test_settings_as_people_type_them(text):
+    assert work.parse_changes(text) == {"steps": "4", "seed": "1"}
+
+
+def test_a_failure_without_a_message_is_still_explained():
+    assert "signal 9" in explain_failure(-9, "Error: an earlier command's")
+    assert explain_failure(1, "Traceback\n  here\nMemoryError\n").endswith("MemoryError")
+
+
+def test_each_teller_fails_alone_and_the_photos_are_removed(workspace, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    telling = Telling(workspace, ["--help", "absent"], [b"a photo"])
+    telling.wait()
+    assert [told["error"].partition(".")[0] for told in telling.outcomes.values()] == [
+        "There is no run '--help'",
+        "There is no run 'absent'",
+    ]
+    cancelled = Telling(workspace, ["absent"], [b"a photo"])
+    cancelled.cancel()
+    cancelled.wait()
+    assert cancelled.outcomes == {}
+    assert list(scratch.iterdir()) == []
+
+
+def test_a_long_curve_is_averaged_within_each_stage():
+    log = [
+        {"event": "train", "stage": stage, "step": step, "time": 0.0, "loss": loss, "sample": []}
+        for stage, loss, steps in (("one", 1.0, range(1001)), ("two", 5.0, range(1001, 1004)))
+        for step in steps
+    ]
+    (points,) = curve_points({"run": log}, "train").values()
+    assert len(points) < 210
+    assert {(point["stage"], point["value"]) for point in points} == {("one", 1), ("two", 5)}
+    assert points[-1]["step"] == 1003

@@ -1,0 +1,129 @@
+"""Runs and Tell, in Chromium, with real training and telling in processes of their own."""
+
+import io
+import shutil
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from storyjury.app.jobs.control import list_jobs, stop_job
+from storyjury.db.limits import MAX_PHOTO_BYTES
+from storyjury.db.workspace import Workspace
+from storyjury.engine.runs.folder import RunFolder
+from tests.app.driving import opener, text_file, wait_until
+from tests.app.trainable import TINY, add_trainable
+from tests.browser import Server, chromium
+
+SLOW = {"timeout": 300_000}  # Jobs give way to every other process.
+SETTINGS = " ".join(f"{key}={value}" for key, value in TINY.items())
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("running")
+    workspace = Workspace(folder / "workspace")
+    add_trainable(workspace, folder)
+    with Server(workspace) as server, chromium() as browser:
+        yield server, browser
+    for job in list_jobs(workspace)[0]:
+        stop_job(job)
+    workspace.close()
+
+
+@pytest.fixture
+def visit(site):
+    yield from opener(*site)
+
+
+def start_training(page, name, settings):
+    page.get_by_label("Name of the run").fill(name)
+    page.get_by_label("Settings to change").fill(settings)
+    page.get_by_label("Settings to change").press("Enter")
+    page.get_by_role("button", name="Start training").click()
+
+
+def job_card(page, title):
+    return page.locator('[class*="st-key-job-"]', has_text=title)
+
+
+def test_training_outlives_the_server_and_stops_and_resumes(site, visit):
+    server, _ = site
+    run = RunFolder(server.workspace, "long")
+    page = visit("runs?do=Train")
+    start_training(page, "long", "stepz=9")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'steps'")
+    start_training(page, "long", f"{SETTINGS} steps=1000000 validations=50000")
+    expect(page.get_by_text("A validation story, as training goes on")).to_be_visible(**SLOW)
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_be_visible()
+
+    server.kill()
+    server.start()
+    job = job_card(visit("runs"), "Train long")
+    expect(job.locator(".sj-chip")).to_have_text("running")
+    job.get_by_role("button", name="Stop").click()
+    expect(job.locator(".sj-chip")).to_have_text("stopped", **SLOW)
+    assert run.status() == "stopped"
+    before = run.read_log()
+
+    job.get_by_role("button", name="Resume").click()
+    wait_until(lambda: len(run.read_log()) > len(before))
+    job.get_by_role("button", name="Stop").click()
+    expect(job.locator(".sj-chip")).to_have_text("stopped", **SLOW)
+    after = run.read_log()
+    assert after[: len(before)] == before
+    assert after[len(before)]["step"] > before[-1]["step"]
+
+
+def test_a_failed_job_shows_its_error(visit):
+    page = visit("runs?do=Generate&teller=A+pretrained+model")
+    page.get_by_label("Name of the system").fill("wrong")
+    page.get_by_label("Its name on the Hugging Face hub").fill("./no/such/*folder*")
+    page.get_by_role("button", name="Start generating").click()
+    job = job_card(page, "Generate wrong")
+    expect(job.get_by_role("alert")).to_contain_text("'./no/such/*folder*' is neither", **SLOW)
+    job.get_by_role("button", name="Dismiss").click()
+    expect(job).to_be_hidden()
+
+
+def photo(name, colour, kind):
+    Image.new("RGB", (64, 48), colour).save(content := io.BytesIO(), kind)
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content.getvalue()}
+
+
+def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
+    from storyjury.engine.runs.generate import tell
+    from storyjury.engine.training.request import Request
+    from storyjury.engine.training.start import train
+
+    workspace = site[0].workspace
+    shutil.rmtree(workspace.runs, ignore_errors=True)
+    for name, recipe in (("flat", "xe-ss"), ("hierarchy", "hsrl-mle")):
+        changes = TINY | {"steps": 3, "decoding": "sample"}
+        train(workspace, Request(recipe, "paint", name, changes=changes))
+    page = visit("tell")
+    box, previews = page.locator("input[type=file]"), page.locator("img.sj-preview")
+    with (huge := tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(MAX_PHOTO_BYTES + 1)
+    box.set_input_files(huge)
+    expect(page.get_by_test_id("stFileUploader")).to_contain_text("or smaller")
+
+    sound = [photo("IMG_1.HEIC", "red", "HEIF"), photo("b.png", "blue", "PNG")]
+    box.set_input_files([*sound, photo("c.jpg", "green", "JPEG"), text_file("notes.jpg", "hello")])
+    expect(page.get_by_text("notes.jpg is not a JPEG")).to_be_visible()
+    expect(previews).to_have_count(3)
+    page.locator('[class*="st-key-Remove"] button:visible').last.click()
+    expect(previews).to_have_count(2)
+    page.locator('[class*="st-key-Later"] button:visible').first.click()
+    expect(previews.first).to_have_attribute("alt", "b.png")
+
+    page.get_by_role("button", name="Tell", exact=True).click()
+    sentences = page.locator(".sj-told > span:first-child")
+    for each in sound:
+        (tmp_path / each["name"]).write_bytes(each["buffer"])
+    files = [tmp_path / "b.png", tmp_path / "IMG_1.HEIC"]
+    expected = [s for run in ("flat", "hierarchy") for s in tell(workspace, run, files).sentences]
+    assert len(set(expected)) > 2
+    expect(sentences).to_contain_text(expected, **SLOW)
+    expect(page.locator(".sj-card img").first).to_have_attribute("alt", "b.png")
+    expect(page.locator(".sj-notes .sj-chip")).to_have_count(2)
