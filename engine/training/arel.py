@@ -1,5 +1,6 @@
 """Adversarial reward learning, as in the paper and with a grounded reward."""
 
+import torch
 from torch import Tensor
 
 from storyjury.engine.training.adversarial import Adversarial
@@ -18,6 +19,9 @@ class Arel(Adversarial):
 
 class GroundedArel(Arel):
     def mismatch_loss(self, batch: Batch, human_sentences: Tensor, human: Tensor) -> Tensor:
-        """Eq. 8 again, with people's sentences under the wrong photos as the fakes."""
+        """Cross-entropy of picking each sentence's own photo from among strangers.
+
+        It works on logits, since a bounded reward that has saturated would pass no gradient.
+        """
         wrong = self.critic.crossed_logits(human_sentences, batch.strangers)
-        return self.critic_loss(human[:, None], wrong).mean(1)
+        return torch.cat([human[:, None], wrong], 1).logsumexp(1) - human

@@ -181,7 +181,7 @@ def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
         values["sampling"] = 0.05 if recipe.family == "policy" else 0
         values["standardise"] = recipe.reward is None
         values["temperature"] = 0.7 if recipe.reward else 0.5
-        values["reward_epochs"] = 4 if recipe.reward == "grounded" else 1
+        values["reward_epochs"] = 3 if recipe.reward == "grounded" else 1
     return values
 
 
