@@ -60,7 +60,7 @@ def _show_list(workspace: Workspace, dataset: Dataset) -> None:
     pages = max(1, ceil(total / PAGE_SIZE))
     if st.session_state.setdefault("browsing", query) != query:
         st.session_state.update(browsing=query, page=1)
-    with second_line:
+    with second_line.container():  # Without room of its own, it would hide page numbers.
         page = st.pagination(pages, max_visible_pages=5, key="page", bind="query-params")
     show_caption(f"{total:,} sequence{'s' * (total != 1)}. ", TEMPLATE * dataset.template)
     if not total:
