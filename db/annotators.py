@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from storyjury.db.schema.studies import annotators
 from storyjury.db.workspace import Workspace
@@ -26,19 +26,20 @@ class Annotator:
     exclusion: str | None
 
 
-def _select(connection: Connection, *wanted: ColumnElement[bool]) -> list[Annotator]:
-    rows = connection.execute(select(annotators).where(*wanted).order_by(annotators.c.id))
-    return [Annotator(*row) for row in rows]
+_OF_STUDY = select(annotators).filter_by(study_id=bindparam("study_id")).order_by(annotators.c.id)
+_BY_PSEUDONYM = _OF_STUDY.filter_by(pseudonym=bindparam("pseudonym"))
+_BY_IDENTITY = _OF_STUDY.filter_by(source=bindparam("source"), identity=bindparam("identity"))
 
 
 def list_annotators(connection: Connection, study_id: int) -> list[Annotator]:
-    return _select(connection, annotators.c.study_id == study_id)
+    return [Annotator(*row) for row in connection.execute(_OF_STUDY, {"study_id": study_id})]
 
 
 def find_annotator(connection: Connection, study_id: int, **equal: str) -> Annotator | None:
     """By `pseudonym`, or by `source` and `identity`."""
-    wanted = [annotators.c[column] == value for column, value in equal.items()]
-    return next(iter(_select(connection, annotators.c.study_id == study_id, *wanted)), None)
+    query = _BY_PSEUDONYM if "pseudonym" in equal else _BY_IDENTITY
+    row = connection.execute(query, {"study_id": study_id, **equal}).first()
+    return None if row is None else Annotator(*row)
 
 
 def insert_annotator(

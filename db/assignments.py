@@ -2,12 +2,12 @@
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
 from storyjury.db.schema.studies import annotators, assignments, candidates, items, votes
 
@@ -49,23 +49,29 @@ class Slot(NamedTuple):
     rotation: int
 
 
-_COLUMNS = [assignments.c[name] for name in Assignment.__slots__ if name != "is_check"]
+_COLUMNS = [assignments.c[field.name] for field in fields(Assignment)[:-1]]
 _ASSIGNMENTS = (
     select(*_COLUMNS, items.c.is_check)
     .join(items)
     .order_by(assignments.c.batch, assignments.c.position)
 )
+_OF_ANNOTATOR = _ASSIGNMENTS.where(assignments.c.annotator_id == bindparam("annotator_id"))
+_UPDATE = update(assignments).where(assignments.c.id.in_(bindparam("ids", expanding=True)))
+_INSERT_VOTES = insert(votes)
+
+
+def _read(rows: Iterable[Sequence[Any]]) -> list[Assignment]:
+    return [Assignment(*row) for row in rows]
 
 
 def load_assignments(connection: Connection, annotator_id: int) -> list[Assignment]:
     """In the order in which the annotator meets them."""
-    rows = connection.execute(_ASSIGNMENTS.where(assignments.c.annotator_id == annotator_id))
-    return [Assignment(**row._asdict()) for row in rows]
+    return _read(connection.execute(_OF_ANNOTATOR, {"annotator_id": annotator_id}).all())
 
 
 def load_unanswered(connection: Connection, study_id: int) -> list[Assignment]:
     wanted = (items.c.study_id == study_id, assignments.c.answered_at.is_(None))
-    return [Assignment(**row._asdict()) for row in connection.execute(_ASSIGNMENTS.where(*wanted))]
+    return _read(connection.execute(_ASSIGNMENTS.where(*wanted)))
 
 
 def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Demand]:
@@ -112,8 +118,7 @@ def update_assignments(
     connection: Connection, changed: Collection[Assignment], **values: object
 ) -> None:
     if changed:
-        wanted = assignments.c.id.in_([assignment.id for assignment in changed])
-        connection.execute(update(assignments).where(wanted).values(values))
+        connection.execute(_UPDATE, {"ids": [assignment.id for assignment in changed], **values})
 
 
 def delete_assignments(connection: Connection, dropped: Collection[Assignment]) -> None:
@@ -128,13 +133,16 @@ def insert_votes(
     sides: Mapping[str, int | None],
     stories_shown: Sequence[int | None],
 ) -> None:
-    connection.execute(
-        insert(votes).values(assignment_id=assignment.id),
-        [
-            {"aspect": a, "side": side, "story_id": None if side is None else stories_shown[side]}
-            for a, side in sides.items()
-        ],
-    )
+    rows = [
+        {
+            "assignment_id": assignment.id,
+            "aspect": aspect,
+            "side": side,
+            "story_id": None if side is None else stories_shown[side],
+        }
+        for aspect, side in sides.items()
+    ]
+    connection.execute(_INSERT_VOTES, rows)
 
 
 def load_sides(connection: Connection, assignment: Assignment) -> dict[str, int | None]:

@@ -1,17 +1,27 @@
 """Reads and stores a study's items: a sequence, and the stories compared on it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from storyjury.db.schema.corpus import sequences, stories, systems
 from storyjury.db.schema.studies import candidates, items
 
 T = TypeVar("T")
 _FIELDS = ("sequence_id", "reference_id", "is_check", "quota", "aligned")
+_ITEMS = (
+    select(items.c.id, *items.c[_FIELDS], sequences.c.key)
+    .add_columns(candidates.c.story_id, systems.c.name, candidates.c.damaged)
+    .select_from(items.join(sequences).join(candidates))
+    .outerjoin(stories, stories.c.id == candidates.c.story_id)
+    .outerjoin(systems, systems.c.id == stories.c.system_id)
+    .order_by(items.c.id, candidates.c.place)
+)
+_ONE = _ITEMS.where(items.c.id == bindparam("id"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,30 +66,24 @@ def replace_items(connection: Connection, study_id: int, planned: Sequence[Item]
 def load_items(
     connection: Connection, study_id: int, sequence_ids: Collection[int] | None = None
 ) -> list[Item]:
-    wanted = items.c.study_id == study_id
+    query = _ITEMS.where(items.c.study_id == study_id)
     if sequence_ids is not None:
-        wanted &= items.c.sequence_id.in_(sequence_ids)
-    return _load(connection, wanted)
+        query = query.where(items.c.sequence_id.in_(sequence_ids))
+    return _grouped(connection.execute(query))
 
 
 def get_item(connection: Connection, item_id: int) -> Item:
-    return _load(connection, items.c.id == item_id)[0]
+    return _grouped(connection.execute(_ONE, {"id": item_id}))[0]
 
 
-def _load(connection: Connection, wanted: ColumnElement[bool]) -> list[Item]:
-    joined = candidates.join(items).outerjoin(stories, stories.c.id == candidates.c.story_id)
-    candidates_of = defaultdict(list)
-    for item_id, *fields in connection.execute(
-        select(items.c.id, candidates.c.story_id, systems.c.name, candidates.c.damaged)
-        .select_from(joined.outerjoin(systems))
-        .where(wanted)
-        .order_by(items.c.id, candidates.c.place)
-    ):
-        candidates_of[item_id].append(Candidate(*fields))
-    rows = connection.execute(
-        select(*items.c[_FIELDS], sequences.c.key.label("sequence"), items.c.id)
-        .join(sequences)
-        .where(wanted)
-        .order_by(items.c.id)
-    )
-    return [Item(**row._asdict(), candidates=tuple(candidates_of[row.id])) for row in rows]
+def _grouped(rows: Iterable[Sequence[Any]]) -> list[Item]:
+    """From a row for each candidate: the item's id, its own fields, then the candidate's."""
+    found = []
+    for _, group in groupby(rows, itemgetter(0)):
+        own = list(group)
+        item_id, sequence_id, reference_id, is_check, quota, aligned, key = own[0][:-3]
+        listed = tuple(Candidate(*row[-3:]) for row in own)
+        found.append(
+            Item(sequence_id, reference_id, is_check, quota, aligned, key, listed, item_id)
+        )
+    return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from storyjury.db.errors import UserError, unknown_name
@@ -32,14 +32,18 @@ class Study:
     template: bool  # As `Dataset.template`.
 
 
-def _select(connection: Connection, *wanted: ColumnElement[bool]) -> list[Study]:
-    query = select(studies, datasets.c.name, func.coalesce(datasets.c.template, False))
-    rows = connection.execute(query.outerjoin(datasets).where(*wanted).order_by(studies.c.id))
-    return [Study(*row) for row in rows]
+# Queries that every vote runs are built once: building one costs more than running it.
+_STUDIES = (
+    select(studies, datasets.c.name, func.coalesce(datasets.c.template, False))
+    .outerjoin(datasets)
+    .order_by(studies.c.id)
+)
+_ONE = _STUDIES.where(studies.c.id == bindparam("id"))
+_LOCK = select(studies.c.id).where(studies.c.id == bindparam("id")).with_for_update()
 
 
 def list_studies(connection: Connection) -> list[Study]:
-    return _select(connection)
+    return [Study(*row) for row in connection.execute(_STUDIES)]
 
 
 def get_study(connection: Connection, name: str) -> Study:
@@ -50,7 +54,8 @@ def get_study(connection: Connection, name: str) -> Study:
 
 
 def find_study(connection: Connection, study_id: int) -> Study | None:
-    return next(iter(_select(connection, studies.c.id == study_id)), None)
+    row = connection.execute(_ONE, {"id": study_id}).first()
+    return None if row is None else Study(*row)
 
 
 def lock_study(connection: Connection, study_id: int) -> Study:
@@ -58,7 +63,7 @@ def lock_study(connection: Connection, study_id: int) -> Study:
 
     On SQLite a writing transaction already holds the only lock there is.
     """
-    connection.execute(select(studies.c.id).where(studies.c.id == study_id).with_for_update())
+    connection.execute(_LOCK, {"id": study_id})
     if (study := find_study(connection, study_id)) is None:
         raise UserError("The study has been deleted.")
     return study
