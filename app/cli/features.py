@@ -54,18 +54,16 @@ def features(
         sequences = load_sequences(connection, dataset.id)
     with progress("Loading features" if load else f"Encoding {source}") as report:
         if load:
-            encoded, stored = (
-                0,
-                load_features(
-                    workspace,
-                    dataset,
-                    load,
-                    encoder,
-                    source,
-                    name=name,
-                    overwrite=overwrite,
-                    progress=report,
-                ),
+            encoded = 0
+            stored = load_features(
+                workspace,
+                dataset,
+                load,
+                encoder,
+                source,
+                name=name,
+                overwrite=overwrite,
+                progress=report,
             )
         else:
             extracted = extract_features(

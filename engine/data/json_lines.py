@@ -5,6 +5,7 @@ import hashlib
 import posixpath
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,8 @@ def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0
     for name in sorted(ignored):
         for meant in difflib.get_close_matches(name, _FIELDS, n=1, cutoff=0.75):
             source.notes.append(f"The field {name!r} was ignored. Did you mean {meant!r}?")
+    if repeated := [told.key for told, count in Counter(source.references).items() if count > 1]:
+        source.notes.append(f"Repeated lines count as further references: {some_of(repeated)}.")
     if not any(told.split for told in source.references):
         source.notes.append(f"The file names no splits, so albums were dealt with seed {seed}.")
     source.references = _with_splits(_with_albums(source.references, places), places, seed)
@@ -59,6 +62,11 @@ def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0
 def _records(path: Path) -> Iterator[tuple[str, Any]]:
     """JSON Lines, or the same records saved as one JSON list."""
     text = read_text(path)
+    if '"worker_arranged_photo_order"' in text and '"sentences"' not in text:
+        raise UserError(
+            f"{path} is a VIST file, whose name must give its split. Rename it to "
+            "train.story-in-sequence.json, or its val or test twin."
+        )
     if re.match(r"\s*\[\s*\{", text):
         for number, record in enumerate(parse_json(text, str(path)), 1):
             yield f"{path}, entry {number}", record
@@ -90,6 +98,7 @@ def _reference(record: dict[str, Any], place: str) -> Reference:
     if split and split.lower() not in _SPLIT_NAMES:
         raise UserError(f"{place}: the split is {split!r}. Use train, val or test.")
     key = as_id(record["id"], place, "id")
+    album = " ".join(album.split())  # A no-break space must not make two albums of one.
     return Reference(key, album, _SPLIT_NAMES.get(split.lower(), ""), photos, sentences)
 
 

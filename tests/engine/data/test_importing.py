@@ -10,6 +10,7 @@ from storyjury.db import dataset_import
 from storyjury.db.dataset_import import count_splits
 from storyjury.db.datasets import get_dataset, list_datasets, load_photos, load_sequences
 from storyjury.db.errors import UserError
+from storyjury.db.limits import MAX_FILE_BYTES
 from storyjury.db.systems import load_references
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.data.json_lines import deal_splits, read_story_lines
@@ -182,3 +183,25 @@ def test_real_vist_stories_equal_the_published_references(cli, workspace, refere
     published = json.loads((reference_data / "published/test_reference.json").read_text())
     ours = {(told.album, told.text) for told in contents(workspace, "vist")[1]}
     assert all((a, " ".join(t.split())) in ours for a, texts in published.items() for t in texts)
+
+
+def test_an_album_pasted_with_a_no_break_space_and_a_repeated_line(workspace, tmp_path):
+    records = [story(0, album="Rome 1"), story(1, album="Rome\u00a01"), story(2), story(2)]
+    imported = import_dataset(workspace, "mine", write_lines(tmp_path, records, pictures=False))
+    with workspace.read() as connection:
+        albums = [sequence.album for sequence in load_sequences(connection, imported.dataset.id)]
+    assert albums == ["Rome 1", "Rome 1", "s2"]
+    assert "Repeated lines count as further references: s2." in imported.notes
+
+
+def test_a_renamed_vist_file_is_recognised(cli, tmp_path):
+    renamed = (write_vist(tmp_path) / "sis/val.story-in-sequence.json").rename(tmp_path / "v.json")
+    outcome = cli("data", "import", "vist", renamed)
+    assert (outcome.code, "is a VIST file" in outcome.err) == (2, True)
+
+
+def test_a_file_over_the_limit_is_refused_unread(cli, tmp_path):
+    with (huge := tmp_path / "huge.jsonl").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    outcome = cli("data", "import", "mine", huge)
+    assert (outcome.code, "limit of 1,024 MB" in outcome.err) == (2, True)
