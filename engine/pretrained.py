@@ -16,7 +16,7 @@ from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.atomic import write_json
 from storyjury.db.files.text import read_json
 from storyjury.db.limits import MAX_SEQUENCE_PHOTOS, check_name
-from storyjury.db.systems import HUMAN, Story, System, list_systems, store_system
+from storyjury.db.systems import HUMAN, Story, System, list_systems, load_stories, store_system
 from storyjury.db.workspace import Workspace
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.extraction import stored_picture
@@ -194,6 +194,9 @@ def generate_pretrained(
     with workspace.read() as connection:
         sequences = load_sequences(connection, dataset.id, split)
         old = next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
+        told_before = (
+            [s.sequence_id for s in load_stories(connection, old.id, split)] if old else []
+        )
     # Storing would refuse these too, but only after hours of work.
     if name == HUMAN or (old and old.details != teller.details and not overwrite):
         cure = "" if name == HUMAN else ", or pass --overwrite to replace it"
@@ -203,6 +206,11 @@ def generate_pretrained(
         raise UserError(
             f"No {split} sequence of {dataset.name!r} has all its photos, and this model needs "
             "them. Import the data set again with --photos DIR."
+        )
+    if told_before not in ([], [sequence.id for sequence in usable]) and not overwrite:
+        raise UserError(
+            f"The system {name!r} tells {len(told_before):,} {split} sequences, not these "
+            f"{len(usable):,}. Choose another name, or pass --overwrite to replace it."
         )
     told = []
     for sequence in usable:
