@@ -73,7 +73,10 @@ def _show_list(workspace: Workspace, dataset: Dataset) -> None:
     if len(systems) == 1:
         show_next_step(
             f"Only the references tell the {query.split} split so far. Add a system to compare.",
-            links={"Train or generate": "runs", "Upload a system's stories": "upload"},
+            links={
+                "Train or generate": page_url("runs", data=dataset.name),
+                "Upload a system's stories": page_url("upload", data=dataset.name),
+            },
         )
     entries, shelf = load_shelf(workspace, dataset, query, page)
     if picked:

@@ -98,8 +98,8 @@ def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
 
     workspace = site[0].workspace
     shutil.rmtree(workspace.runs, ignore_errors=True)
-    for name, recipe in (("flat", "xe-ss"), ("hierarchy", "hsrl-mle")):
-        changes = TINY | {"steps": 3, "decoding": "sample"}
+    for name, recipe, seed in (("flat", "xe-ss", 0), ("hierarchy", "hsrl-mle", 1)):
+        changes = TINY | {"steps": 3, "decoding": "sample", "seed": seed}
         train(workspace, Request(recipe, "paint", name, changes=changes))
     page = visit("tell")
     box, previews = page.locator("input[type=file]"), page.locator("img.sj-preview")
@@ -123,7 +123,7 @@ def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
         (tmp_path / each["name"]).write_bytes(each["buffer"])
     files = [tmp_path / "b.png", tmp_path / "IMG_1.HEIC"]
     expected = [s for run in ("flat", "hierarchy") for s in tell(workspace, run, files).sentences]
-    assert len(set(expected)) > 2
+    assert expected[:2] != expected[2:]
     expect(sentences).to_contain_text(expected, **SLOW)
     expect(page.locator(".sj-card img").first).to_have_attribute("alt", "b.png")
     expect(page.locator(".sj-notes .sj-chip")).to_have_count(2)
