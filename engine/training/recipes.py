@@ -35,6 +35,7 @@ class Recipe:
     groups: tuple[type[BaseModel], ...] = ()
     reward: Literal["plain", "grounded", "discriminator"] | None = None
     random_topics: bool = False
+    small: Mapping[str, Any] = field(default_factory=dict)  # Its own changes to that preset.
 
     @property
     def family(self) -> str:
@@ -60,10 +61,11 @@ _IN_TURNS = Stage("turns", "hierarchy.InTurns")
 _MANAGER = Stage("manager", "hierarchy.ManagerLikelihood", "manager")
 
 
-def _metric_rl(title: str, metric: str) -> Recipe:
+def _metric_rl(title: str, metric: str, **small: Any) -> Recipe:
     stage = Stage(metric, "metric_rl.MetricRl", options={"metric": metric}, select=metric)
     used = (groups.PolicyGradient, groups.MetricReward)
-    return Recipe(f"Policy gradient on {title}", "policy", (stage,), used)
+    small |= {"standardise": True, "counterfactual": True}
+    return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)
 
 
 def _adversarial(
@@ -75,16 +77,20 @@ def _adversarial(
         Stage("adversarial", objective, select="last"),
     )
     used = (groups.PolicyGradient, groups.Adversary, groups.Turns)
-    return Recipe(summary, "policy", stages, used, reward)
+    small = {"temperature": 0.7, "reward_epochs": 3 if reward == "grounded" else 1}
+    return Recipe(summary, "policy", stages, used, reward, small=small)
 
 
 RECIPES: dict[str, Recipe] = {
     "xe-ss": Recipe(
-        "AREL's policy, by cross-entropy with scheduled sampling", "policy", (_LIKELIHOOD,)
+        "AREL's policy, by cross-entropy with scheduled sampling",
+        "policy",
+        (_LIKELIHOOD,),
+        small={"sampling": 0.05},
     ),
     "bleu-rl": _metric_rl("BLEU-4", "bleu4"),
-    "meteor-rl": _metric_rl("METEOR", "meteor"),
-    "rouge-rl": _metric_rl("ROUGE-L", "rouge_l"),
+    "meteor-rl": _metric_rl("METEOR", "meteor", rl_learning_rate=1e-3, rl_weight=0.9),
+    "rouge-rl": _metric_rl("ROUGE-L", "rouge_l", rl_learning_rate=1e-3, rl_weight=0.9),
     "cider-rl": _metric_rl("CIDEr-D", "cider"),
     "gan1": _adversarial("GAN, rewarded by log D", "gan.Gan1", "discriminator"),
     "gan2": _adversarial("GAN, rewarded by -log(1 - D)", "gan.Gan2", "discriminator"),
@@ -157,8 +163,8 @@ _SMALL = {
     "no_repeat": True,
     "epochs": 10,
     "learning_rate": 4e-3,
-    "counterfactual": True,
     "rl_epochs": 1,
+    "temperature": 0.5,
     "rl_learning_rate": 3e-4,
     "reward_embedding": 96,
     "reward_filters": 64,
@@ -177,11 +183,7 @@ def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
         raise unknown_name("preset", preset, PRESETS)
     values: dict[str, Any] = {} if recipe.family == "policy" else dict(_HSRL_PAPER)
     if preset == "small":
-        values |= _SMALL
-        values["sampling"] = 0.05 if recipe.family == "policy" else 0
-        values["standardise"] = recipe.reward is None
-        values["temperature"] = 0.7 if recipe.reward else 0.5
-        values["reward_epochs"] = 3 if recipe.reward == "grounded" else 1
+        values |= {**_SMALL, **recipe.small}
     return values
 
 

@@ -1,0 +1,64 @@
+"""The manual names the whole public surface, and points at nothing that is missing."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import typer
+
+from storyjury.app.cli.main import cli
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+
+
+def commands(group, path=()):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, (*path, name))
+        else:
+            spellings = [s for p in command.params for s in (*p.opts, *p.secondary_opts)]
+            yield " ".join((*path, name)), {s for s in spellings if s.startswith("--")}
+
+
+COMMANDS = dict(commands(typer.main.get_command(cli)))
+
+
+def command_in(line):
+    return next((name for name in COMMANDS if f"{line} ".startswith(f"{name} ")), None)
+
+
+def test_the_reference_lists_every_command_and_option():
+    section = REFERENCE.partition("## Commands")[2].partition("## Python")[0]
+    rows = re.findall(r"^\| `(.+?)` \| `?(.*?)`? ?\|$", section, re.MULTILINE)
+    assert {command_in(usage): set(options.split()) for usage, options in rows} == COMMANDS
+
+
+@pytest.mark.parametrize("module", ["engine.metrics.api", "studies.analysis"])
+def test_the_reference_lists_every_python_name(module):
+    names = re.search(rf"^\| `storyjury\.{module}` \|(.+?)\|", REFERENCE, re.MULTILINE)[1]
+    assert set(re.findall(r"\w+", names)) == set(import_module(f"storyjury.{module}").__all__)
+
+
+def test_examples_use_real_commands_and_options():
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES).replace("\\\n", " ")
+    examples = re.findall(r"^storyjury ([a-z][^#|\n]*)", text, re.MULTILINE)
+    assert examples
+    for example in examples:
+        assert (name := command_in(example.strip())), example
+        used = set(re.findall(r" (--[a-z-]+)", example))
+        assert used <= COMMANDS[name] | {"--workspace", "--db", "--help"}, example
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)\s]+)\)", page.read_text(encoding="utf-8")):
+            file, _, anchor = target.partition("#")
+            linked = page.parent / file if file else page
+            assert linked.exists(), f"{page.name}: {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+                assert anchor in anchors, f"{page.name}: {target}"
