@@ -171,10 +171,8 @@ def joint_loss(objective: Objective, batch: Batch, reward: SentenceReward) -> Te
 
 
 @torch.no_grad()
-def beam_search(
-    model: Policy, batch: Batch, rules: Rules, width: int, padded: bool = False
-) -> list[list[int]]:
-    """One sentence at a time. `padded` keeps all beams running to the last token, as AREL did."""
+def beam_search(model: Policy, batch: Batch, rules: Rules, width: int) -> list[list[int]]:
+    """One sentence at a time, until its beams have ended."""
     results = []
     for row, context in enumerate(policy_contexts(model, batch)):
         decoder = policy_decoder(model, context[None])
@@ -195,7 +193,7 @@ def beam_search(
             for beam in ((words == END) & totals.isfinite()).nonzero()[:, 0].tolist():
                 finished.append((totals[beam].item() / (position + 1), written[beam, 1:].tolist()))
                 totals[beam] = -torch.inf
-            if not padded and not totals.isfinite().any():
+            if not totals.isfinite().any():
                 break
         results.append(max(finished)[1])
     return results

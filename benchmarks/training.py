@@ -21,9 +21,8 @@ from storyjury.engine.training.objective import Objective
 from storyjury.engine.training.rewards import SentenceReward
 from storyjury.engine.training.stepper import Stepper
 
-LATE_POLICY_STEP = (
-    120  # Of 200: sampling and gamma are at their highest, and it is the policy's turn.
-)
+# Of 200: sampling and gamma are at their highest, and it is the policy's turn.
+LATE_POLICY_STEP = 120
 _STEPS = {
     "xe-ss": "XE-ss",
     "cider-rl": "CIDEr-RL",
@@ -39,7 +38,7 @@ def measure(device: str = "cpu") -> list[Row]:
     try:
         memory = _memory_row(device)  # First, before the plain versions raise the peak.
         rows = [row for recipe in _STEPS for row in _step_rows(recipe, device)]
-        return [*rows, *_beam_rows(device), memory]
+        return [*rows, _beam_row(device), memory]
     finally:
         torch.set_num_threads(threads)
 
@@ -115,7 +114,7 @@ def _step_rows(recipe: str, device: str) -> Iterator[Row]:
         )
 
 
-def _beam_rows(device: str) -> Iterator[Row]:
+def _beam_row(device: str) -> Row:
     objective, batch = _prepare("xe-ss", device)
     model = objective.eval().networks.storyteller
     assert isinstance(model, Policy)
@@ -125,10 +124,8 @@ def _beam_rows(device: str) -> Iterator[Row]:
         state = objective.plan_only(batch).state
         beam_search(model.decoder, model.decoder.word_gates(), state, objective.rules, 3)
 
-    tuned = _seconds(tuned_search, device)
-    for padded, baseline in ((True, "padded to 30"), (False, "that stops early")):
-        search = partial(plain.beam_search, model, batch, objective.rules, 3, padded)
-        yield _ratio_row(f"Beam 3, baseline {baseline}", tuned, _seconds(search, device, 1), 10)
+    search = partial(plain.beam_search, model, batch, objective.rules, 3)
+    return _ratio_row("Beam 3", _seconds(tuned_search, device), _seconds(search, device, 1), 10)
 
 
 def _memory_row(device: str) -> Row:

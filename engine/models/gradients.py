@@ -3,13 +3,16 @@
 Tests compare them with autograd on the plain models in `benchmarks/plain.py`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.autograd import Function
 from torch.nn.functional import embedding, linear
+
+_SHORT_BLOCK_ROWS = 64
 
 
 def chosen_log_probs(
@@ -44,7 +47,7 @@ class _ChosenLogProbs(Function):
         to_weight = torch.zeros_like(weight).index_add_(0, words, scaled)
         to_bias = weight.new_zeros(len(weight)).index_add_(0, words, upstream)
         narrow_weight, rows = weight.to(outputs.dtype), slice(0, 0)
-        for p in ctx.distributions:
+        for p in _with_short_blocks_joined(ctx.distributions):
             rows = slice(rows.stop, rows.stop + len(p))
             to_bias.addmv_(p.T, upstream[rows], alpha=-1)
             if outputs.dtype == weight.dtype:
@@ -55,6 +58,13 @@ class _ChosenLogProbs(Function):
                 to_outputs[rows] -= p @ narrow_weight
                 to_weight -= p.T @ scaled[rows].to(outputs.dtype)
         return to_outputs * upstream[:, None], to_weight, to_bias, None, None
+
+
+def _with_short_blocks_joined(blocks: Sequence[Tensor]) -> Iterator[Tensor]:
+    """A product with a few rows costs nearly as much as one with many: both read every weight."""
+    for short, run in groupby(blocks, lambda block: len(block) < _SHORT_BLOCK_ROWS):
+        alike = list(run)
+        yield from [torch.cat(alike)] if short else alike
 
 
 def project_words(words: Tensor, table: Tensor, *matrices: Tensor) -> Tensor:

@@ -171,7 +171,7 @@ def test_an_audit_started_on_its_page_is_shown_there(toy, visit):
     page = visit("audit?data=toy")
     page.get_by_role("button", name="Clear all").click()
     pick(page, "Metrics", "BLEU-1")
-    page.get_by_role("heading", name="Metric audit").click()
+    page.locator("h1").click()  # Closes the list. While it is open, the rest has no roles.
     page.get_by_role("button", name="Start the audit").click()
     expect(page.get_by_role("heading", name="What fools each metric")).to_be_visible()
     expect(page.get_by_text("1 of 1 metrics")).to_be_visible()

@@ -38,14 +38,13 @@ def test_loss_and_gradients(recipe, changes):
 
 @pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("width", [1, 3, 5])
-@pytest.mark.parametrize("padded", [False, True])
-def test_beams(width, padded):
+def test_beams(width):
     objective = tiny_objective("xe-ss").eval()
     model, batch = objective.networks.storyteller, objective.examples.batch_at(0)
     words, lengths = Sentences.from_words(
         write_stories(model, batch.photos, Search("beam", width, 14))[0]
     )
-    expected = plain.beam_search(model, batch, Rules(14, 2), width, padded)
+    expected = plain.beam_search(model, batch, Rules(14, 2), width)
     assert [row[:n].tolist() for row, n in zip(words, lengths, strict=True)] == expected
     assert len({tuple(sentence) for sentence in expected}) > 3
 

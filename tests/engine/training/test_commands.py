@@ -67,8 +67,8 @@ def test_reproduce_trains_every_recipe_and_goes_on_where_it_was(workspace, toy, 
 
 def test_decoding_options_are_recorded_with_the_system(workspace, train, cli):
     train("hsrl-joint", "run")
-    assert cli("generate", "run").code == 0
-    assert cli("generate", "run").code == 0
+    assert cli("generate", "run", "--allow-repeat").code == 0
+    assert cli("generate", "run", "--allow-repeat").code == 0
     assert "--overwrite" in cli("generate", "run", "--no-repeat").err
     assert cli("generate", "run", "--no-repeat", "--name", "varied").code == 0
     system, stories = told_by(workspace, "varied")
