@@ -82,7 +82,7 @@ def draw(log_probs: Tensor, draws: Tensor) -> Tensor:
 def policy_contexts(model: Policy, batch: Batch) -> Tensor:
     seen = model.photo(batch.photos)
     encoded, _ = model.encoder(seen.unflatten(0, (-1, len(batch.examples))))
-    contexts: Tensor = (seen + model.to_context(encoded.flatten(0, 1))).relu()
+    contexts: Tensor = model.finish(seen + model.to_context(encoded.flatten(0, 1)))
     return contexts
 
 

@@ -25,6 +25,7 @@ class Sizes:
     output: int
     tied: bool = False  # The output layer's weights are the word vectors.
     positions: bool = False
+    context_relu: bool = True
     photo_dropout: float = 0.0
     dropout: float = 0.0
     topics: int = 16

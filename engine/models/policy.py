@@ -19,6 +19,7 @@ class Policy(Storyteller):
         self.photo = PhotoProjection(sizes)
         self.encoder = nn.GRU(sizes.hidden, sizes.hidden // 2, bidirectional=True)
         self.to_context = nn.Linear(sizes.hidden // 2 * 2, sizes.hidden)
+        self.finish = nn.ReLU() if sizes.context_relu else nn.Identity()
         self.decoder = GruDecoder(sizes)
 
     def narrate(self, photos: Photos, write: Writer) -> Plan:
@@ -26,6 +27,6 @@ class Policy(Storyteller):
         # cuDNN would run in float16 under autocast, which needs loss scaling.
         with torch.autocast(seen.device.type, enabled=False):
             encoded, _ = self.encoder(PackedSequence(seen, torch.tensor(photos.layout.sizes)))
-        state = self.decoder.start((seen + self.to_context(encoded.data)).relu())
+        state = self.decoder.start(self.finish(seen + self.to_context(encoded.data)))
         write(slice(0, len(seen)), state)
         return Plan(state)

@@ -64,7 +64,7 @@ _MANAGER = Stage("manager", "hierarchy.ManagerLikelihood", "manager")
 def _metric_rl(title: str, metric: str, **small: Any) -> Recipe:
     stage = Stage(metric, "metric_rl.MetricRl", options={"metric": metric}, select=metric)
     used = (groups.PolicyGradient, groups.MetricReward)
-    small |= {"standardise": True, "counterfactual": True}
+    small |= {"standardise": True, "counterfactual": True, "validations": 2}
     return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)
 
 
@@ -77,7 +77,8 @@ def _adversarial(
         Stage("adversarial", objective, select="last"),
     )
     used = (groups.PolicyGradient, groups.Adversary, groups.Turns)
-    small = {"temperature": 0.7, "reward_epochs": 3 if reward == "grounded" else 1}
+    small = {"temperature": 0.7, "validations": 2}
+    small["reward_epochs"] = 3 if reward == "grounded" else 1
     return Recipe(summary, "policy", stages, used, reward, small=small)
 
 
@@ -147,22 +148,23 @@ _HSRL_PAPER = {
     "rl_weight": 0.9,
 }
 _SMALL = {
-    "embedding": 128,
+    "embedding": 256,
     "batch_size": 32,
     "hidden": 256,
     "factors": 128,
     "tied": True,
     "positions": True,
+    "context_relu": False,
     "schedule": "cosine",
     "beta1": 0.9,
-    "weight_decay": 0.05,
     "clip": 2,
     "dropout": 0.3,
+    "photo_dropout": 0,
     "noise": 0.7,
-    "validations": 2,
+    "validations": 4,
     "no_repeat": True,
     "epochs": 10,
-    "learning_rate": 4e-3,
+    "learning_rate": 3e-3,
     "rl_epochs": 1,
     "temperature": 0.5,
     "rl_learning_rate": 3e-4,

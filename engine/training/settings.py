@@ -34,6 +34,8 @@ class Shape(_Group):
     """Use the word vectors as the output layer."""
     positions: bool = False
     """Add an embedding of each photo's place in its sequence."""
+    context_relu: bool = True
+    """End AREL's photo encoder with a ReLU. At a high learning rate most of its units die."""
     min_count: Count = 4
     """How often a word must occur in the training split to be known."""
     word_vectors: str | None = None

@@ -20,6 +20,7 @@ from tests.engine.tiny import gradients, tiny_objective
     [
         ("xe-ss", {"sampling": 0}),
         ("xe-ss", {"sampling": 0.5, "tied": True, "positions": True}),
+        ("xe-ss", {"context_relu": False}),
         ("cider-rl", {}),
         ("arel", {"entropy_weight": 0.1, "activation": "tanh"}),
         ("hsrl-joint", {}),
