@@ -29,6 +29,7 @@ _STEPS = {
     "arel": "AREL policy",
     "hsrl-joint": "HSRL joint",
 }
+_SQUARE = 2048  # The side of the product that gives the floor its rate.
 Work = Callable[[], object]
 
 
@@ -75,21 +76,18 @@ def _seconds(work: Work, device: str, repeats: int = 3) -> float:
     return min(taken)
 
 
-def _floor_seconds(work: Work, device: str) -> float:
-    """The work's matrix FLOPs at the rate of one large product."""
-
+def _matrix_flops(work: Work) -> int:
     def product_flops(_: Any, left: Any, right: Any, **__: Any) -> int:
         return int(2 * left[0] * left[1] * right[1])
 
     in_place = {torch.ops.aten.addmm_: product_flops}
     with FlopCounterMode(display=False, custom_mapping=in_place) as counter:
         work()
-    square = torch.randn(2048, 2048, device=device)
-    return counter.get_total_flops() * _seconds(lambda: square @ square, device) / (2 * 2048**3)
+    return counter.get_total_flops()
 
 
 def _ratio_row(work: str, tuned: float, baseline: float, bar: float) -> Row:
-    measured = f"{baseline / tuned:.1f} x ({tuned:.3g} s against {baseline:.3g} s)"
+    measured = f"{baseline / tuned:.2f} x ({tuned:.3g} s against {baseline:.3g} s)"
     return Row(work, measured, f">= {bar:g} x", baseline / tuned >= bar)
 
 
@@ -104,10 +102,14 @@ def _step_rows(recipe: str, device: str) -> Iterator[Row]:
         torch.nn.utils.clip_grad_norm_(objective.parameters(), objective.settings.clip)
         optimiser.step()
 
-    tuned, baseline = _seconds(tuned_step, device, 4), _seconds(plain_step, device, 2)
+    square = torch.randn(_SQUARE, _SQUARE, device=device)
+    timed = ((tuned_step, 3), (lambda: square @ square, 3), (plain_step, 1))
+    # In turns, since a shared machine's speed drifts from one minute to the next.
+    rounds = [[_seconds(work, device, repeats) for work, repeats in timed] for _ in range(2)]
+    tuned, product, baseline = map(min, *rounds)
     yield _ratio_row(f"{_STEPS[recipe]} step", tuned, baseline, 2.5 if "hsrl" in recipe else 3.5)
     if device == "cpu" and "hsrl" not in recipe:
-        floor = _floor_seconds(tuned_step, device)
+        floor = _matrix_flops(tuned_step) * product / (2 * _SQUARE**3)
         measured = f"{tuned / floor:.2f} x (floor {floor:.2f} s)"
         yield Row(
             f"{_STEPS[recipe]} step over its floor", measured, "<= 1.6 x", tuned <= 1.6 * floor
