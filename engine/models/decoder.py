@@ -94,7 +94,7 @@ class Decoder(nn.Module):
 
     @torch.no_grad()
     def logits(self, outputs: Tensor, temperature: float = 1.0) -> Tensor:
-        """Without a gradient: that comes from `log_probs`."""
+        """Without a gradient: that comes from `log_probs` or `RunningLikelihood`."""
         bias = self.word_bias.masked_fill(self.padding, -torch.inf)
         return linear(outputs / temperature, self.word_weight, bias / temperature).to(bias.dtype)
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from storyjury.engine.data.vocabulary import END
 from storyjury.engine.models.choice import draw_words
 from storyjury.engine.models.decoder import Decoder, State, WordGates, to_distribution
+from storyjury.engine.models.gradients import RunningLikelihood
 from storyjury.engine.models.layout import Sentences
 
 _TOKENS_PER_BLOCK = 512
@@ -26,9 +27,10 @@ class Teacher:
     sampling: float = 0.0
     draws: Tensor | None = None  # (rows, tokens, 2): which word, and whether to use it
     _memories: list[Tensor] = field(default_factory=list)
-    _targets: list[Tensor] = field(default_factory=list)
-    _outputs: list[Tensor] = field(default_factory=list)
-    _distributions: list[Tensor] = field(default_factory=list)
+    _targets: list[Tensor] = field(default_factory=list)  # Those that are not scored yet.
+
+    def __post_init__(self) -> None:
+        self._likelihood = RunningLikelihood(self.decoder.word_weight, self.decoder.word_bias)
 
     def __call__(self, rows: slice, state: State) -> Tensor:
         """Read the sentences of `rows` from `state`, and return the memory after each."""
@@ -46,24 +48,25 @@ class Teacher:
             state = self.decoder.step(self.gates(previous[:count]), state.take(slice(count)))
             previous = words[:count, position]
             memories.append(state.memory)
-            self._targets.append(previous)
-            if draws is not None:
+            if draws is None:
+                self._targets.append(previous)
+            else:
                 which, whether = draws[:count, position].unbind(1)
-                previous = self._own_words(state, which).where(whether < self.sampling, previous)
+                own = draw_words(self._score(self.decoder.output(state.memory), previous), which)
+                previous = own.where(whether < self.sampling, previous)
         self._memories.append(torch.cat(memories))
         return self._memories[-1].index_select(0, ends.to(words.device))
 
-    def _own_words(self, state: State, draws: Tensor) -> Tensor:
-        self._outputs.append(self.decoder.output(state.memory))
-        self._distributions.append(to_distribution(self.decoder.logits(self._outputs[-1])))
-        return draw_words(self._distributions[-1], draws)
+    def _score(self, outputs: Tensor, targets: Tensor) -> Tensor:
+        distribution = to_distribution(self.decoder.logits(outputs))
+        self._likelihood.add(outputs, targets, distribution)
+        return distribution
 
     def log_likelihood(self) -> Tensor:
-        """The summed log-probability of every token read so far."""
-        if self._outputs:
-            outputs, distributions = torch.cat(self._outputs), self._distributions
-        else:
-            outputs = self.decoder.output(torch.cat(self._memories))
-            blocks = outputs.split(_TOKENS_PER_BLOCK)
-            distributions = [to_distribution(self.decoder.logits(block)) for block in blocks]
-        return self.decoder.log_probs(outputs, torch.cat(self._targets), distributions).sum()
+        """The summed log-probability of every token read. Call it once, after the last."""
+        if self._targets:
+            outputs = self.decoder.output(torch.cat(self._memories)).split(_TOKENS_PER_BLOCK)
+            targets = torch.cat(self._targets).split(_TOKENS_PER_BLOCK)
+            for block in zip(outputs, targets, strict=True):
+                self._score(*block)
+        return self._likelihood.total()
