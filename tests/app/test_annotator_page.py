@@ -2,10 +2,12 @@
 
 import re
 import time
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from storyjury.app.server import launcher
 from storyjury.db.systems import Story, store_system
 from storyjury.db.votes import load_judgements
 from storyjury.db.workspace import Workspace
@@ -108,6 +110,8 @@ def test_a_whole_batch_by_keyboard_reveals_no_system(workspace, server, browser)
     socket = b"".join(frames).decode(errors="replace")
     assert "Which story" in socket
     assert not re.search("zeppelin|quokka", socket + "".join(seen), re.IGNORECASE)
+    # Streamlit names the folder of its script, and a folder may be called anything.
+    socket = socket.replace(str(Path(launcher.__file__).resolve().parent), "")
     assert not re.search("human|damaged|check|passed|story_id|rotation", socket)
     page.reload()
     expect(page.get_by_label("Completion code")).to_have_text(code)
