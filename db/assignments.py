@@ -1,7 +1,6 @@
 """Reads and stores assignments. Writers must hold `lock_study`."""
 
 import secrets
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -58,6 +57,22 @@ _ASSIGNMENTS = (
 _OF_ANNOTATOR = _ASSIGNMENTS.where(assignments.c.annotator_id == bindparam("annotator_id"))
 _UPDATE = update(assignments).where(assignments.c.id.in_(bindparam("ids", expanding=True)))
 _INSERT_VOTES = insert(votes)
+_ITEMS = (
+    select(items.c.id, items.c.sequence_id, items.c.is_check, items.c.quota, func.count())
+    .join(candidates)
+    .where(items.c.study_id == bindparam("study_id"))
+    .group_by(items.c.id)
+    .order_by(items.c.id)
+)
+_TAKEN = (
+    select(assignments.c.item_id, assignments.c.rotation, func.count())
+    .join(annotators)
+    .where(annotators.c.study_id == bindparam("study_id"), annotators.c.exclusion.is_(None))
+    .where(
+        or_(assignments.c.answered_at.is_not(None), assignments.c.lease_until >= bindparam("at"))
+    )
+    .group_by(assignments.c.item_id, assignments.c.rotation)
+)
 
 
 def _read(rows: Iterable[Sequence[Any]]) -> list[Assignment]:
@@ -75,26 +90,14 @@ def load_unanswered(connection: Connection, study_id: int) -> list[Assignment]:
 
 
 def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Demand]:
-    taken: dict[int, Counter[int]] = defaultdict(Counter)
-    for item_id, rotation, count in connection.execute(
-        select(assignments.c.item_id, assignments.c.rotation, func.count())
-        .join(annotators)
-        .where(annotators.c.study_id == study_id, annotators.c.exclusion.is_(None))
-        .where(or_(assignments.c.answered_at.is_not(None), assignments.c.lease_until >= at))
-        .group_by(assignments.c.item_id, assignments.c.rotation)
-    ):
-        taken[item_id][rotation] = count
-    rows = connection.execute(
-        select(items.c.id, items.c.sequence_id, items.c.is_check, items.c.quota, func.count())
-        .join(candidates)
-        .where(items.c.study_id == study_id)
-        .group_by(items.c.id)
-        .order_by(items.c.id)
-    )
-    return [
-        Demand(item_id, sequence_id, is_check, quota, [taken[item_id][r] for r in range(width)])
-        for item_id, sequence_id, is_check, quota, width in rows
-    ]
+    wanted = {"study_id": study_id, "at": at}
+    demand = {
+        item_id: Demand(item_id, sequence_id, is_check, quota, [0] * width)
+        for item_id, sequence_id, is_check, quota, width in connection.execute(_ITEMS, wanted).all()
+    }
+    for item_id, rotation, count in connection.execute(_TAKEN, wanted).all():
+        demand[item_id].taken[rotation] = count
+    return list(demand.values())
 
 
 def insert_assignments(

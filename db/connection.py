@@ -10,7 +10,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError
 from storyjury.db.errors import UserError
 from storyjury.db.migrations.upgrade import upgrade
 
-_BUSY_SECONDS = 60
+BUSY_SECONDS = 60
 
 
 def open_database(address: str | URL) -> Engine:
@@ -49,7 +49,7 @@ def _postgresql(url: URL) -> Engine:
 
 
 def _sqlite(url: URL) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
+    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: Any) -> None:
@@ -69,7 +69,7 @@ def _sqlite(url: URL) -> Engine:
 
 def _enter_wal_mode(connection: sqlite3.Connection) -> None:
     """The switch ignores the busy time-out, so processes that start together must retry."""
-    deadline = time.monotonic() + _BUSY_SECONDS
+    deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")

@@ -1,12 +1,13 @@
 """A workspace: one movable folder with the database, thumbnails, features and runs."""
 
 import threading
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine
 
-from storyjury.db.connection import open_database
+from storyjury.db.connection import BUSY_SECONDS, open_database
 from storyjury.db.errors import UserError
 
 
@@ -21,6 +22,7 @@ class Workspace:
         self.runs = self.root / "runs"
         self._engine: Engine | None = None
         self._opening = threading.Lock()
+        self._writing = threading.RLock()
 
     @property
     def engine(self) -> Engine:
@@ -39,9 +41,16 @@ class Workspace:
     def read(self) -> AbstractContextManager[Connection]:
         return self.engine.connect()
 
-    def write(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
         """One transaction: committed if the block ends well, rolled back otherwise."""
-        return self.engine.execution_options(writes=True).begin()
+        with ExitStack() as stack:
+            # SQLite's waiting writers poll, so in a crowd some lose for seconds. Ours queue here.
+            if self.engine.name == "sqlite" and self._writing.acquire(timeout=BUSY_SECONDS):
+                stack.callback(self._writing.release)
+            connection = stack.enter_context(self.engine.connect().execution_options(writes=True))
+            with connection.begin():
+                yield connection
 
     def close(self) -> None:
         if self._engine is not None:

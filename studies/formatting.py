@@ -7,6 +7,7 @@ quotes, and everyday words for placeholders. Nothing is read as markup.
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from storyjury.db.systems import Story
 
@@ -57,6 +58,7 @@ _SPACING = [
 _SENTENCE_START = re.compile(r"""(?:^|(?<=[.!?] )|(?<=[.!?]["')] ))["'(]?\w""")
 
 
+@lru_cache(4096)  # Each sentence is shown to several annotators.
 def format_text(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).translate(_SIGNS).lower().split())
     for pattern, replacement in _WORDS:

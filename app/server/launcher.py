@@ -1,6 +1,8 @@
 """Starts the web app."""
 
+import ctypes
 import gc
+import platform
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -37,6 +39,7 @@ STREAMLIT_OPTIONS: dict[str, object] = {
     "theme.dark.primaryColor": "#3b76f0",
 }
 _MIN_PASSWORD_LENGTH = 8
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def serve(
@@ -54,6 +57,7 @@ def serve(
         raise UserError(f"The password needs at least {_MIN_PASSWORD_LENGTH} characters.")
     public_url = check_url(public_url) if public_url else None
     access = Access(workspace, password)
+    _share_one_heap()
 
     def script() -> None:
         run_page(workspace, access)
@@ -91,6 +95,12 @@ def serve(
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(settings).run([listener])
+
+
+def _share_one_heap() -> None:
+    """Every click gets a new thread, and glibc's heaps for threads each keep what they free."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _listen(host: str, port: int) -> socket.socket:
