@@ -1,10 +1,10 @@
 """Reads data sets, their sequences and photos."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from storyjury.db.errors import unknown_name
 from storyjury.db.schema.corpus import datasets, photos, sequence_photos, sequences
@@ -54,6 +54,18 @@ def load_photos(connection: Connection, dataset_id: int) -> list[Photo]:
     query = select(*photos.c["key", "source", "thumbnail", "caption", "problem"])
     rows = connection.execute(query.where(photos.c.dataset_id == dataset_id).order_by(photos.c.id))
     return [Photo(*row) for row in rows]
+
+
+_THUMBNAILS = (
+    select(photos.c.thumbnail)
+    .join(sequence_photos)
+    .where(sequence_photos.c.sequence_id == bindparam("id"))
+    .order_by(sequence_photos.c.position)
+)
+
+
+def load_thumbnails(connection: Connection, sequence_id: int) -> Sequence[str | None]:
+    return connection.scalars(_THUMBNAILS, {"id": sequence_id}).all()
 
 
 def load_sequences(

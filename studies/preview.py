@@ -33,6 +33,6 @@ def preview_screen(workspace: Workspace, name: str, number: int, seed: int = 0) 
         else:
             slot = slots[number - 1]
             item = get_item(connection, slot.item_id)
-            screen = item_screen(connection, study, design, item, slot.rotation, None)
+            screen = item_screen(connection, design, item, slot.rotation, None)
             screen |= {"token": f"preview {seed} {number}", "number": number, "screens": len(slots)}
     return screen | labels(study) | {"preview": True}

@@ -4,9 +4,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from storyjury.db.datasets import load_sequences
+from storyjury.db.datasets import load_thumbnails
 from storyjury.db.items import Item, as_shown
-from storyjury.db.studies import Study
 from storyjury.db.systems import load_stories
 from storyjury.db.votes import TIE, choice_letter
 from storyjury.studies.design import Design
@@ -44,20 +43,13 @@ def instructions(design: Design) -> str:
 
 def item_screen(
     connection: Connection,
-    study: Study,
     design: Design,
     item: Item,
     rotation: int,
     upcoming_sequence: int | None,
 ) -> Screen:
     """The item's photos and stories, and the next item's photos for the browser to fetch early."""
-    assert study.dataset_id is not None
-    ids = {item.sequence_id, upcoming_sequence or item.sequence_id}
-    thumbnails = {
-        sequence.id: [photo.thumbnail for photo in sequence.photos]
-        for sequence in load_sequences(connection, study.dataset_id, ids=ids)
-    }
-    photos = thumbnails[item.sequence_id]
+    photos = load_thumbnails(connection, item.sequence_id)
     shown = as_shown(item.candidates, rotation)
     story_ids = [id_ for id_ in (item.reference_id, *(c.story_id for c in shown)) if id_]
     texts = {
@@ -79,7 +71,7 @@ def item_screen(
     return {
         "step": "item",
         "photos": photos,
-        "upcoming": thumbnails[upcoming_sequence] if upcoming_sequence else [],
+        "upcoming": load_thumbnails(connection, upcoming_sequence) if upcoming_sequence else [],
         "aligned": item.aligned,
         "reference": row(item.reference_id) if item.reference_id else None,
         "stories": [row(candidate.story_id, candidate.damaged) for candidate in shown],

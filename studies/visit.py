@@ -87,7 +87,7 @@ def _screen(connection: Connection, study: Study, visitor: Visitor) -> Screen:
         item = get_item(connection, current.item_id)
         upcoming = waiting[1].sequence_id if len(waiting) > 1 else None
         return {
-            **item_screen(connection, study, design, item, current.rotation, upcoming),
+            **item_screen(connection, design, item, current.rotation, upcoming),
             "token": current.token,
             "number": in_batch - len(waiting) + 1,
             "screens": in_batch,

@@ -16,7 +16,8 @@ _ASSET_TYPES = {".js": "text/javascript", ".css": "text/css"}
 def thumbnail_route(workspace: Workspace) -> Route:
     """A thumbnail's name is a hash of the photo, so it cannot be guessed and never changes."""
 
-    def send_thumbnail(request: Request) -> Response:
+    # Handing so small a read to a thread would cost more than the read.
+    async def send_thumbnail(request: Request) -> Response:
         name = request.path_params["name"]
         path = workspace.thumbnails / name
         if not _NAME.fullmatch(name) or path.is_symlink() or not path.is_file():
