@@ -14,6 +14,7 @@ from torch.utils.flop_counter import FlopCounterMode
 from benchmarks import plain
 from benchmarks.made_up import FixedLengths, made_up_objective
 from benchmarks.table import Row, cpu_seconds
+from storyjury.engine.device import choose_device
 from storyjury.engine.models.beam import beam_search
 from storyjury.engine.models.policy import Policy
 from storyjury.engine.training.examples import Batch
@@ -34,6 +35,7 @@ Work = Callable[[], object]
 
 
 def measure(device: str = "cpu") -> list[Row]:
+    choose_device(device)
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -143,7 +143,7 @@ def _annotator_status(
         checks_passed=sum(judged.passed is True for judged in work),
         checks_failed=failed,
         median_seconds=_median_seconds(work),
-        minutes=sum(judged.seconds for judged in work) / 60,
+        minutes=round(sum(judged.seconds for judged in work) / 60, 3),
         flags=flags,
         exclusion=who.exclusion,
         code=code if batches and not study.simulated else None,

@@ -40,7 +40,7 @@ def load_split(workspace: Workspace, dataset: Dataset, features: FeatureSet, nam
             f"None of its {len(references):,} stories has features for every photo in "
             f"{features.name!r}: compute them with `storyjury features`."
             if references
-            else "Import it with that split, or with no splits to have them drawn."
+            else "Import it with that split, or import three or more albums with no splits."
         )
         raise UserError(f"Training needs the {name} split of {dataset.name!r}. {cure}")
     matrix = torch.from_numpy(features.matrix[list(rows)])

@@ -106,7 +106,7 @@ def _describe(training: Split, record: RunRecord, device: torch.device) -> str:
     if training.left_out:
         parts.append(f"{training.left_out:,} more lack features and are left out.")
     if cut:
-        parts.append(f"{cut:,} sentences are cut to max_tokens={limit}.")
+        parts.append(f"Sentences cut to max_tokens={limit}: {cut:,}.")
     return " ".join(parts)
 
 

@@ -90,7 +90,7 @@ def scatter(
             x=alt.X("score:Q", title=x_title, axis=grid, scale=alt.Scale(zero=paired, padding=12)),
             y=alt.Y("human:Q", title=y_title, axis=grid, scale=y_scale),
             color=categories("systems", names),
-            shape=alt.Shape("systems:N", scale=alt.Scale(domain=names), legend=legend()),
+            shape=alt.Shape("systems:N", scale=alt.Scale(domain=names), legend=legend(names)),
             opacity=alt.when(chosen).then(alt.value(0.8)).otherwise(alt.value(0.2)),
             tooltip=[
                 *("item:N", "systems:N", "judgements:Q"),

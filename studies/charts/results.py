@@ -53,14 +53,15 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
         start = start + share
     bars = pd.concat(parts, ignore_index=True).assign(end=lambda own: own["start"] + own["share"])
     base = alt.Chart(bars).encode(y=rows("pair", names.tolist()))
-    colours = alt.Scale(domain=list(outcomes.values()), range=["#56B4E9", "#CCCCCC", ORANGE])
+    labels = list(outcomes.values())
+    colours = alt.Scale(domain=labels, range=["#56B4E9", "#CCCCCC", ORANGE])
     axis = alt.Axis(title="Share of votes", format="%", tickCount=4)
     chart = alt.LayerChart(
         layer=[
             base.mark_bar().encode(
                 x=alt.X("start:Q", scale=alt.Scale(domain=[0, 1]), axis=axis),
                 x2="end:Q",
-                color=alt.Color("outcome:N", scale=colours, legend=legend()),
+                color=alt.Color("outcome:N", scale=colours, legend=legend(labels)),
                 tooltip=["pair:N", "outcome:N", "votes:Q", alt.Tooltip("share:Q", format=".1%")],
             ),
             base.mark_text(color="black")

@@ -9,18 +9,21 @@ BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#999999"
 _CATEGORIES = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", GREY]
 _QUIET = "#787878"  # Legible on a light page and on a dark one.
 WIDTH = 400
+_LEGEND_CHARACTERS = 70
 
 
 def categories(field: str, names: Sequence[str]) -> alt.Color:
     return alt.Color(
         f"{field}:N",
         scale=alt.Scale(domain=list(names), range=_CATEGORIES),
-        legend=legend(),
+        legend=legend(names),
     )
 
 
-def legend() -> alt.Legend:
-    return alt.Legend(title=None, orient="bottom", columns=4, labelLimit=300)
+def legend(names: Sequence[str]) -> alt.Legend:
+    """With as many columns as fit under a chart."""
+    columns = max(1, _LEGEND_CHARACTERS // (max(map(len, names), default=0) + 3))
+    return alt.Legend(title=None, orient="bottom", columns=columns, labelLimit=300)
 
 
 def rows(field: str, names: Sequence[str]) -> alt.Y:
