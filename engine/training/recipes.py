@@ -92,7 +92,7 @@ RECIPES: dict[str, Recipe] = {
     "bleu-rl": _metric_rl("BLEU-4", "bleu4"),
     "meteor-rl": _metric_rl("METEOR", "meteor", rl_learning_rate=1e-3, rl_weight=0.9),
     "rouge-rl": _metric_rl("ROUGE-L", "rouge_l", rl_learning_rate=1e-3, rl_weight=0.9),
-    "cider-rl": _metric_rl("CIDEr-D", "cider"),
+    "cider-rl": _metric_rl("CIDEr-D", "cider", rl_weight=0.9),
     "gan1": _adversarial("GAN, rewarded by log D", "gan.Gan1", "discriminator"),
     "gan2": _adversarial("GAN, rewarded by -log(1 - D)", "gan.Gan2", "discriminator"),
     "arel": _adversarial("Adversarial reward learning", "arel.Arel", "plain"),
