@@ -160,7 +160,9 @@ def joint_loss(objective: Objective, batch: Batch, reward: SentenceReward) -> Te
         likelihood, report = worker.teach(words[rows], lengths[rows], batch.draws[rows])
         sampled, log_probs, *_ = worker.write(objective.rules, rows, batch.draws[rows])
         with torch.no_grad(), evaluating(model):
-            greedy, *_ = worker.write(objective.rules, rows, None)
+            greedy, _, counts, hidden = worker.write(objective.rules, rows, None)
+        if settings.own_history:
+            report = hidden[torch.arange(len(rows)), counts.sum(1) - 1]
         parts.append((logits, likelihood[None], sampled, log_probs.sum(1), greedy))
     logits, likelihood, sampled, log_probs, greedy = map(torch.cat, zip(*parts, strict=True))
     reinforcement = -((reward(batch, sampled) - reward(batch, greedy)) * log_probs).sum()

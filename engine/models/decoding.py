@@ -8,11 +8,11 @@ from torch import Tensor
 
 from storyjury.engine.models.beam import beam_search
 from storyjury.engine.models.decoder import State
-from storyjury.engine.models.layout import Photos, Sentences
+from storyjury.engine.models.layout import Photos
 from storyjury.engine.models.rollout import greedy, sample
 from storyjury.engine.models.rules import NoRepeats, Rules
 from storyjury.engine.models.storyteller import Plan, Storyteller
-from storyjury.engine.models.teaching import Teacher
+from storyjury.engine.models.teaching import memory_after
 
 _MIN_TOKENS = 2  # One word and END: a sentence is never empty.
 
@@ -50,7 +50,7 @@ def write_stories(model: Storyteller, photos: Photos, search: Search) -> tuple[T
     def write(rows: slice, state: State) -> Tensor:
         if model.reads_back:
             words[rows] = decode(rows, state)
-            return Teacher(decoder, gates, Sentences.from_words(words[rows]))(slice(None), state)
+            return memory_after(decoder, gates, words[rows], state)
         for span in [rows] if search.enders is None else spans:
             words[span] = decode(span, state.take(span))
         return state.memory

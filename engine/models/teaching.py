@@ -70,3 +70,8 @@ class Teacher:
             for block in zip(outputs, targets, strict=True):
                 self._score(*block)
         return self._likelihood.total()
+
+
+def memory_after(decoder: Decoder, gates: WordGates, words: Tensor, state: State) -> Tensor:
+    """The decoder's memory once it has written `words`, (rows, tokens) filled up with END."""
+    return Teacher(decoder, gates, Sentences.from_words(words))(slice(None), state)

@@ -39,14 +39,14 @@ class JointLikelihood(Likelihood):
     """The warm-up: eq. 12 with gamma2 = 0."""
 
     def forward(self, batch: Batch, step: int) -> Outcome:
-        plan, _, loss = self.read(batch, self.sampling(step))
+        plan, _, loss, _ = self.read(batch, self.sampling(step))
         worker = Outcome(loss, {"cross_entropy": loss})
         return joint_loss(manager_loss(plan, batch), worker, self.settings.worker_weight)
 
 
 class Joint(SelfCritical):
     def forward(self, batch: Batch, step: int) -> Outcome:
-        reading = self.read(batch)
+        reading = self.follow_history(batch)
         worker = self.mixed_loss(batch, reading, step)
         return joint_loss(manager_loss(reading.plan, batch), worker, self.settings.worker_weight)
 
@@ -58,7 +58,7 @@ class InTurns(SelfCritical):
     """
 
     def forward(self, batch: Batch, step: int) -> Outcome:
-        reading = self.read(batch)
+        reading = self.follow_history(batch)
         if self.first_side_has_turn(step) or reading.plan.topic_logits is None:
             return self.mixed_loss(batch, reading, step)
         return manager_loss(reading.plan, batch)

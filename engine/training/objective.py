@@ -30,6 +30,7 @@ class Reading(NamedTuple):
     plan: Plan
     gates: WordGates
     cross_entropy: Tensor
+    greedy_words: Tensor | None = None  # Where they were written as the history.
 
 
 class Objective(nn.Module):

@@ -42,7 +42,7 @@ class PolicyGradient(Objective):
     def forward(self, batch: Batch, step: int) -> Outcome:
         settings = self.settings
         assert self.networks.baseline is not None
-        plan, gates, cross_entropy = self.read(batch)
+        plan, gates, cross_entropy, _ = self.read(batch)
         rollout = self.sample(batch, gates, plan.state)
         with torch.no_grad():
             rewards = self.rewards(batch, rollout.words).to(cross_entropy.dtype)

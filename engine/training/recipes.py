@@ -82,6 +82,14 @@ def _adversarial(
     return Recipe(summary, "policy", stages, used, reward, small=small)
 
 
+def _reading_back(
+    summary: str, network: Network, stages: tuple[Stage, ...], *used: type[BaseModel]
+) -> Recipe:
+    # Used to people's sentences, a model takes its own plain ones as a cue to be plainer still.
+    small = {"own_history": True, "rl_learning_rate": 1e-3}
+    return Recipe(summary, network, stages, (groups.History, *used), small=small)
+
+
 RECIPES: dict[str, Recipe] = {
     "xe-ss": Recipe(
         "AREL's policy, by cross-entropy with scheduled sampling",
@@ -100,13 +108,13 @@ RECIPES: dict[str, Recipe] = {
         "AREL with a reward that matches text to photo", "arel.GroundedArel", "grounded"
     ),
     "lstm-mle": Recipe("A flat LSTM, by likelihood", "flat", (_LIKELIHOOD,)),
-    "lstm-rl": Recipe("A flat LSTM, self-critical", "flat", (_LIKELIHOOD, _SELF_CRITICAL)),
+    "lstm-rl": _reading_back("A flat LSTM, self-critical", "flat", (_LIKELIHOOD, _SELF_CRITICAL)),
     "hrl-mle": Recipe("The warm-up of hrl", "hrl", (_LIKELIHOOD,)),
-    "hrl": Recipe(
+    "hrl": _reading_back(
         "Manager with a latent goal and Worker, in turns",
         "hrl",
         (_LIKELIHOOD, _IN_TURNS),
-        (groups.Turns,),
+        groups.Turns,
     ),
     "hsrl-mle": Recipe(
         "The warm-up that HSRL's recipes can share", "hsrl", (_JOINT_WARM_UP,), (groups.Hierarchy,)
@@ -114,17 +122,18 @@ RECIPES: dict[str, Recipe] = {
     "hsrl-cascaded": Recipe(
         "HSRL, Manager then Worker", "hsrl-cascaded", (_MANAGER, _LIKELIHOOD, _SELF_CRITICAL)
     ),
-    "hsrl-iterative": Recipe(
+    "hsrl-iterative": _reading_back(
         "HSRL, Manager and Worker in turns",
         "hsrl",
         (_JOINT_WARM_UP, _IN_TURNS),
-        (groups.Hierarchy, groups.Turns),
+        groups.Hierarchy,
+        groups.Turns,
     ),
-    "hsrl-joint": Recipe(
+    "hsrl-joint": _reading_back(
         "HSRL, Manager and Worker together",
         "hsrl",
         (_JOINT_WARM_UP, Stage("joint", "hierarchy.Joint")),
-        (groups.Hierarchy,),
+        groups.Hierarchy,
     ),
     "worker-random": Recipe(
         "HSRL's Worker on random topics",

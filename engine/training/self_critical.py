@@ -2,10 +2,13 @@
 
 from functools import cached_property
 
+import torch
 from torch import Tensor
 
+from storyjury.engine.models.decoder import State, WordGates
 from storyjury.engine.models.rollout import Rollout, greedy
 from storyjury.engine.models.storyteller import evaluating
+from storyjury.engine.models.teaching import Teacher, memory_after
 from storyjury.engine.training.examples import Batch
 from storyjury.engine.training.objective import Objective, Outcome, Reading
 from storyjury.engine.training.rewards import SentenceReward
@@ -22,14 +25,37 @@ class SelfCritical(Objective):
         return SentenceReward(self.examples)
 
     def forward(self, batch: Batch, step: int) -> Outcome:
-        return self.mixed_loss(batch, self.read(batch), step)
+        return self.mixed_loss(batch, self.follow_history(batch), step)
+
+    def follow_history(self, batch: Batch) -> Reading:
+        """Read each of people's sentences after their earlier ones, or after the model's own."""
+        storyteller = self.networks.storyteller
+        if not (self.settings.own_history and storyteller.reads_back):
+            return self.read(batch)
+        decoder, gates, guesses = storyteller.decoder, storyteller.decoder.word_gates(), []
+
+        @torch.no_grad()
+        def write(_: slice, state: State) -> Tensor:
+            guesses.append(self._greedy(gates, state))
+            return memory_after(decoder, gates, guesses[-1], state)
+
+        plan = storyteller.narrate(self.noisy(batch.photos), write)
+        teacher = Teacher(decoder, gates, batch.sentences)
+        teacher(slice(None), plan.state)
+        cross_entropy = -teacher.log_likelihood() / batch.token_count
+        return Reading(plan, gates, cross_entropy, torch.cat(guesses))
+
+    def _greedy(self, gates: WordGates, state: State) -> Tensor:
+        decoder = self.networks.storyteller.decoder
+        with evaluating(decoder):
+            return greedy(decoder, gates, state, self.rules)
 
     def mixed_loss(self, batch: Batch, reading: Reading, step: int) -> Outcome:
-        """Sample and greedy sentence share one history: people's earlier sentences."""
-        decoder, (plan, gates, cross_entropy) = self.networks.storyteller.decoder, reading
+        """The sample and the greedy sentence share one history, that of `reading`."""
+        plan, gates, cross_entropy, best_guess = reading
         rollout = self.sample(batch, gates, plan.state)
-        with evaluating(decoder):
-            best_guess = greedy(decoder, gates, plan.state, self.rules)
+        if best_guess is None:
+            best_guess = self._greedy(gates, plan.state)
         rewards, greedy_rewards = (
             self._reward(batch, rollout.words),
             self._reward(batch, best_guess),

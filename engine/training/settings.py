@@ -141,6 +141,11 @@ class Turns(_Group):
     """Steps per turn, of reward and policy or of Manager and Worker."""
 
 
+class History(_Group):
+    own_history: bool = False
+    """In training by reward, a sentence follows the model's greedy ones in place of people's."""
+
+
 class Hierarchy(_Group):
     worker_weight: Share = 0.9
     """Weight of the Worker's loss in joint training; the rest is the Manager's."""
@@ -148,6 +153,7 @@ class Hierarchy(_Group):
 
 class Settings(
     Hierarchy,
+    History,
     Turns,
     Adversary,
     MetricReward,

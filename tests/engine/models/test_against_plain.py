@@ -24,6 +24,7 @@ from tests.engine.tiny import gradients, tiny_objective
         ("cider-rl", {}),
         ("arel", {"entropy_weight": 0.1, "activation": "tanh"}),
         ("hsrl-joint", {}),
+        ("hsrl-joint", {"own_history": True}),
     ],
 )
 def test_loss_and_gradients(recipe, changes):

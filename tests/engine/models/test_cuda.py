@@ -18,10 +18,11 @@ RECIPES = ["xe-ss", "cider-rl", "arel-grounded", "gan1", "lstm-rl", "hrl", "hsrl
 
 @pytest.mark.parametrize("recipe", RECIPES)
 @pytest.mark.parametrize("step", [120, 170])
-def test_loss_and_gradients(recipe, step):
+@pytest.mark.parametrize("own_history", [False, True])
+def test_loss_and_gradients(recipe, step, own_history):
     found = []
     for device in ("cpu", "cuda"):
-        objective = tiny_objective(recipe, device=device)
+        objective = tiny_objective(recipe, device=device, own_history=own_history)
         loss = objective(objective.examples.batch_at(0), step).loss
         found.append({"loss": loss, **gradients(objective, loss)})
     assert_close(*found, check_device=False, rtol=1e-5, atol=1e-8)

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 import torch
 from torch.nn.functional import pad
 from torch.testing import assert_close
 
+from storyjury.engine.models.decoding import Search, write_stories
+from storyjury.engine.models.layout import Sentences
 from storyjury.engine.runs.tensors import load_tensors, save_tensors
 from storyjury.engine.training.objective import make_objective
 from storyjury.engine.training.recipes import RECIPES, plan_stages
@@ -52,11 +56,36 @@ def test_every_parameter_gets_a_gradient_and_survives_a_save(name, tmp_path):
     assert_close(dict(second.named_parameters()), dict(networks.named_parameters()), rtol=0, atol=0)
 
 
-@pytest.mark.parametrize(("recipe", "reaches"), [("hsrl-joint", True), ("hsrl-cascaded", False)])
-def test_the_workers_loss_reaches_the_manager_only_in_joint_training(recipe, reaches):
-    objective = tiny_objective(recipe)
+@pytest.mark.parametrize("recipe", ["lstm-rl", "hrl", "hsrl-iterative", "hsrl-joint"])
+@pytest.mark.parametrize("own_history", [False, True])
+def test_peoples_sentences_shape_the_plan_only_without_own_history(recipe, own_history):
+    objective = tiny_objective(recipe, own_history=own_history, photo_counts=(2, 5, 1, 4))
     batch = objective.examples.batch_at(0)
-    found = gradients(objective, objective.mixed_loss(batch, objective.read(batch), 150).loss)
+    reversed_rows = Sentences(*(part.flip(0) for part in batch.sentences))
+    first, second = (
+        objective.follow_history(told).plan.state.memory
+        for told in (batch, replace(batch, sentences=reversed_rows))
+    )
+    assert first.equal(second) == own_history
+
+
+@pytest.mark.parametrize("recipe", ["lstm-rl", "hrl", "hsrl-joint"])
+def test_own_history_is_the_story_that_greedy_decoding_tells(recipe):
+    objective = tiny_objective(recipe, own_history=True, min_tokens=2, photo_counts=(2, 5, 1, 4))
+    batch, model = objective.eval().examples.batch_at(0), objective.networks.storyteller
+    reading = objective.follow_history(batch)
+    words, plan = write_stories(model, batch.photos, Search("greedy", 1, 14))
+    assert reading.greedy_words.equal(words)
+    assert_close(reading.plan.state, plan.state)
+
+
+@pytest.mark.parametrize(("recipe", "reaches"), [("hsrl-joint", True), ("hsrl-cascaded", False)])
+@pytest.mark.parametrize("own_history", [False, True])
+def test_the_workers_loss_reaches_the_manager_only_in_joint_training(recipe, reaches, own_history):
+    objective = tiny_objective(recipe, own_history=own_history)
+    batch = objective.examples.batch_at(0)
+    reading = objective.follow_history(batch)
+    found = gradients(objective, objective.mixed_loss(batch, reading, 150).loss)
     managers = [found.get(n) for n, _ in objective.named_parameters() if ".manager." in n]
     assert {g is not None and bool(g.any()) for g in managers} == {reaches}
 

@@ -17,7 +17,8 @@ RECIPES = ("xe-ss", "cider-rl", "arel", "arel-grounded", "hsrl-joint", "hsrl-ite
 def train_briefly(recipe):
     """Gradients and weights after steps of both turns, on stories of unequal size."""
     counts = (2, 5, 1, 4, 5, 3, 3)
-    objective = tiny_objective(recipe, photo_counts=counts, alternation=1, standardise=True)
+    changes = {"alternation": 1, "standardise": True, "own_history": recipe == "hsrl-joint"}
+    objective = tiny_objective(recipe, photo_counts=counts, **changes)
     for module in objective.modules():
         if isinstance(module, torch.nn.BatchNorm1d):
             module.eval()
