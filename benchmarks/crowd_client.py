@@ -49,7 +49,7 @@ class SocketAnnotator:
                 component = reply.delta.new_element.bidi_component
                 if component.id:
                     self._component = component.id
-                    self.screen = json.loads(component.json)["screen"]
+                    self.screen, _ = json.loads(component.json)
                 ended = reply.WhichOneof("type") == "script_finished"
                 if ended and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     return

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, and_, bindparam, delete, func, insert, or_, select, update
 
 from storyjury.db.schema.studies import annotators, assignments, candidates, items, votes
 
@@ -64,14 +64,30 @@ _ITEMS = (
     .group_by(items.c.id)
     .order_by(items.c.id)
 )
+_TAKES_A_SLOT = and_(
+    annotators.c.exclusion.is_(None),
+    or_(assignments.c.answered_at.is_not(None), assignments.c.lease_until >= bindparam("at")),
+)
 _TAKEN = (
     select(assignments.c.item_id, assignments.c.rotation, func.count())
     .join(annotators)
-    .where(annotators.c.study_id == bindparam("study_id"), annotators.c.exclusion.is_(None))
-    .where(
-        or_(assignments.c.answered_at.is_not(None), assignments.c.lease_until >= bindparam("at"))
-    )
+    .where(annotators.c.study_id == bindparam("study_id"), _TAKES_A_SLOT)
     .group_by(assignments.c.item_id, assignments.c.rotation)
+)
+_TAKEN_OF_ITEM = (
+    select(func.count())
+    .select_from(assignments.join(annotators))
+    .where(assignments.c.item_id == items.c.id, _TAKES_A_SLOT)
+    .scalar_subquery()
+)
+_SEEN = select(assignments.c.sequence_id).where(
+    assignments.c.annotator_id == bindparam("annotator_id")
+)
+_AN_OPEN_ITEM = (
+    select(items.c.id)
+    .where(items.c.study_id == bindparam("study_id"), items.c.sequence_id.not_in(_SEEN))
+    .where(items.c.quota > _TAKEN_OF_ITEM)
+    .limit(1)
 )
 
 
@@ -98,6 +114,12 @@ def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Dem
     for item_id, rotation, count in connection.execute(_TAKEN, wanted).all():
         demand[item_id].taken[rotation] = count
     return list(demand.values())
+
+
+def has_open_item(connection: Connection, study_id: int, annotator_id: int, at: datetime) -> bool:
+    """Whether a sequence new to the annotator has a free slot, without counting every item's."""
+    wanted = {"study_id": study_id, "annotator_id": annotator_id, "at": at}
+    return connection.execute(_AN_OPEN_ITEM, wanted).first() is not None
 
 
 def insert_assignments(

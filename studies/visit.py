@@ -8,7 +8,13 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from sqlalchemy import Connection
 
 from storyjury.db.annotators import Annotator
-from storyjury.db.assignments import Assignment, load_assignments, load_demand, load_unanswered
+from storyjury.db.assignments import (
+    Assignment,
+    has_open_item,
+    load_assignments,
+    load_demand,
+    load_unanswered,
+)
 from storyjury.db.errors import UserError
 from storyjury.db.items import get_item
 from storyjury.db.schema.base import now
@@ -93,12 +99,11 @@ def _screen(connection: Connection, study: Study, visitor: Visitor) -> Screen:
             "screens": in_batch,
         } | labels(study)
 
-    offered = 0
-    if may_start(study, design, annotator, assigned):
-        offered = _screens_on_offer(connection, study, design, assigned)
+    allowed = may_start(study, design, annotator, assigned)
     if annotator and assigned:
-        return _finished(study, design, annotator, assigned, offered > 0) | labels(study)
-    if offered:
+        more = allowed and has_open_item(connection, study.id, annotator.id, now())
+        return _finished(study, design, annotator, assigned, more) | labels(study)
+    if allowed and (offered := _first_batch_screens(connection, study, design)):
         return welcome(design, offered, _declined(design, visitor)) | labels(study)
     return _turned_away(connection, study, visitor)
 
@@ -107,13 +112,10 @@ def labels(study: Study) -> Screen:
     return {"template": study.template, "simulated": study.simulated}
 
 
-def _screens_on_offer(
-    connection: Connection, study: Study, design: Design, assigned: Sequence[Assignment]
-) -> int:
+def _first_batch_screens(connection: Connection, study: Study, design: Design) -> int:
     demand, rng = load_demand(connection, study.id, now()), Random(0)
-    seen = {assignment.sequence_id for assignment in assigned}
-    slots = choose_items(demand, seen, design.batch_size, rng)
-    seen |= {slot.sequence_id for slot in slots}
+    slots = choose_items(demand, (), design.batch_size, rng)
+    seen = {slot.sequence_id for slot in slots}
     return len(slots) and len(slots) + len(choose_checks(demand, seen, design.checks, rng))
 
 

@@ -1,18 +1,19 @@
 import json
 from collections import Counter
 from datetime import timedelta
+from random import Random
 
 import pytest
 
 from storyjury.db.errors import UserError
 from storyjury.db.schema.base import now
 from storyjury.db.votes import load_judgements, load_votes
-from storyjury.studies.assignment import Visitor, start_batch
+from storyjury.studies.assignment import Visitor, next_batch, start_batch
 from storyjury.studies.creation import set_open
 from storyjury.studies.moderation import exclude, include
 from storyjury.studies.simulation import simulate_panel
 from tests.corpus import add_dataset
-from tests.voting import Judge, judge_batch, make_study, status_of
+from tests.voting import Judge, assignments_of, judge_batch, make_study, status_of
 
 
 @pytest.fixture
@@ -190,6 +191,31 @@ def test_exclusion_reopens_slots_and_can_be_undone(any_workspace):
     assert winners() == {"beta": 18}
     include(any_workspace, study, [code])
     assert winners() == {"alpha": 18}
+
+
+def test_another_batch_is_offered_exactly_when_one_can_be_started(any_workspace, wait):
+    add_dataset(any_workspace, count=8)
+    offers, rng = [], Random(0)
+    for trial in range(4):
+        wait(0)
+        study = make_study(any_workspace, name=f"s{trial}", judgements=2, batch_size=2, checks=0)
+        judges = [Judge(any_workspace, study, name) for name in "wxyz"]
+        for turn in range(40):
+            wait(40 * (turn // 15))  # Leases lapse twice.
+            judge = rng.choice(judges)
+            screen = judge.look()
+            if turn == 20 and judge.annotator:
+                exclude(any_workspace, study, [judge.annotator.pseudonym], "a bot")
+            elif screen["step"] == "item":
+                judge.answer("a")
+            elif screen.get("code"):
+                visitor = Visitor(study.id, "open", judge.name)
+                batch = next_batch(assignments_of(any_workspace, visitor))
+                offers.append(screen["batch"] is not None)
+                assert start_batch(any_workspace, visitor, batch) == offers[-1]
+            else:
+                judge.start()
+    assert min(offers.count(True), offers.count(False)) >= 5
 
 
 def test_someone_excluded_in_mid_batch_frees_slots_and_gets_a_code(workspace):

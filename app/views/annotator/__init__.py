@@ -23,5 +23,5 @@ def latest_message() -> Mapping[str, Any] | None:
 def show_screen(screen: Mapping[str, Any] | None, acknowledged: object) -> None:
     """With no screen, the browser keeps the one it has."""
     mount: Callable[..., object] = st.components.v2.component(KEY, js=_LOADER, isolate_styles=False)
-    data = {"screen": screen, "acknowledged": acknowledged}
-    mount(key=KEY, data=data, on_message_change=lambda: None)
+    # A list, since Streamlit loads pandas to look for tables in a dict, and all visitors wait.
+    mount(key=KEY, data=[screen, acknowledged], on_message_change=lambda: None)

@@ -25,7 +25,7 @@ await new Promise((done) => {
 addEventListener("keydown", (event) => view?.onKey?.(event), { capture: true });
 
 export function update(component) {
-  const { screen, acknowledged } = component.data;
+  const [screen, acknowledged] = component.data;
   if (root.parentNode !== component.parentElement) component.parentElement.append(root);
   outbox.connect(component, acknowledged);
   if (screen && (!outbox.message || !view)) draw(screen);
