@@ -70,5 +70,6 @@ class FixedLengths(Rules):
         stops = self.lengths[rows] <= written.shape[1] + 1
         end = scores[:, END].clone()
         super().ban(scores, rows, written)
-        scores[stops] = -torch.inf
+        # A mask would cost a pass over every score, which users' rules never make.
+        scores[stops.nonzero()[:, 0] if scores.is_cpu else stops] = -torch.inf
         scores[:, END] = end.where(stops, -torch.inf)

@@ -78,6 +78,12 @@ def _seconds(work: Work, device: str, repeats: int = 3) -> float:
     return min(taken)
 
 
+def _seconds_in_turns(device: str, *timed: tuple[Work, int]) -> list[float]:
+    """In turns, since a shared machine's speed drifts from one minute to the next."""
+    rounds = [[_seconds(work, device, repeats) for work, repeats in timed] for _ in range(2)]
+    return list(map(min, *rounds))
+
+
 def _matrix_flops(work: Work) -> int:
     def product_flops(_: Any, left: Any, right: Any, **__: Any) -> int:
         return int(2 * left[0] * left[1] * right[1])
@@ -106,9 +112,7 @@ def _step_rows(recipe: str, device: str) -> Iterator[Row]:
 
     square = torch.randn(_SQUARE, _SQUARE, device=device)
     timed = ((tuned_step, 3), (lambda: square @ square, 3), (plain_step, 1))
-    # In turns, since a shared machine's speed drifts from one minute to the next.
-    rounds = [[_seconds(work, device, repeats) for work, repeats in timed] for _ in range(2)]
-    tuned, product, baseline = map(min, *rounds)
+    tuned, product, baseline = _seconds_in_turns(device, *timed)
     yield _ratio_row(f"{_STEPS[recipe]} step", tuned, baseline, 2.5 if "hsrl" in recipe else 3.5)
     if device == "cpu" and "hsrl" not in recipe:
         floor = _matrix_flops(tuned_step) * product / (2 * _SQUARE**3)
@@ -129,7 +133,8 @@ def _beam_row(device: str) -> Row:
         beam_search(model.decoder, model.decoder.word_gates(), state, objective.rules, 3)
 
     search = partial(plain.beam_search, model, batch, objective.rules, 3)
-    return _ratio_row("Beam 3", _seconds(tuned_search, device), _seconds(search, device, 1), 10)
+    tuned, baseline = _seconds_in_turns(device, (tuned_search, 3), (search, 1))
+    return _ratio_row("Beam 3", tuned, baseline, 10)
 
 
 def _memory_row(device: str) -> Row:

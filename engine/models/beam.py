@@ -41,7 +41,8 @@ def beam_search(
             rows = block // width
             before = State(memory.index_select(0, block), state.condition.index_select(0, rows))
             after = decoder.step(gates(written[block, max(position - 1, 0)]), before).memory
-            log_probs = decoder.logits(decoder.output(after)).log_softmax(1)
+            logits = decoder.logits(decoder.output(after))
+            log_probs = torch.log_softmax(logits, 1, out=logits if logits.is_cpu else None)
             rules.ban(log_probs, rows, written[block, :position])
             memory.index_copy_(0, block, after)
             scores[block], words[block] = top_words(log_probs, fan)
