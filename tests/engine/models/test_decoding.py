@@ -36,7 +36,7 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(recipe):
     objective = tiny_objective(recipe, words=5, max_tokens=5).eval()
     decoder = objective.networks.storyteller.decoder
     decoder.word_weight.mul_(5)
-    plan, gates, _ = objective.read(objective.examples.batch_at(0))
+    plan, gates, *_ = objective.read(objective.examples.batch_at(0))
     allowed = [
         [*words, END]
         for length in range(1, 5)
