@@ -6,7 +6,7 @@ import pandas as pd
 
 from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.correlation import Correlations
-from storyjury.studies.charts.style import GREY, ORANGE, WIDTH, categories, heading, legend, rows
+from storyjury.studies.charts.style import GREY, ORANGE, WIDTH, categories, heading, rows, shapes
 from storyjury.studies.report.wording import COEFFICIENT_NAMES, bounded, interval, number
 
 SELECTION = "chosen"
@@ -90,7 +90,7 @@ def scatter(
             x=alt.X("score:Q", title=x_title, axis=grid, scale=alt.Scale(zero=paired, padding=12)),
             y=alt.Y("human:Q", title=y_title, axis=grid, scale=y_scale),
             color=categories("systems", names),
-            shape=alt.Shape("systems:N", scale=alt.Scale(domain=names), legend=legend(names)),
+            shape=shapes("systems", names),
             opacity=alt.when(chosen).then(alt.value(0.8)).otherwise(alt.value(0.2)),
             tooltip=[
                 *("item:N", "systems:N", "judgements:Q"),

@@ -61,7 +61,7 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
             base.mark_bar().encode(
                 x=alt.X("start:Q", scale=alt.Scale(domain=[0, 1]), axis=axis),
                 x2="end:Q",
-                color=alt.Color("outcome:N", scale=colours, legend=legend(labels)),
+                color=alt.Color("outcome:N", scale=colours, legend=legend(labels, names.tolist())),
                 tooltip=["pair:N", "outcome:N", "votes:Q", alt.Tooltip("share:Q", format=".1%")],
             ),
             base.mark_text(color="black")

@@ -7,6 +7,8 @@ import altair as alt
 
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#999999"
 _CATEGORIES = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", GREY]
+# One fewer than the colours, so that 56 names pass before a colour meets the same shape again.
+_SHAPES = ["circle", "square", "triangle-up", "cross", "diamond", "triangle-right", "triangle-down"]
 _QUIET = "#787878"  # Legible on a light page and on a dark one.
 WIDTH = 400
 _LEGEND_CHARACTERS = 70
@@ -20,9 +22,15 @@ def categories(field: str, names: Sequence[str]) -> alt.Color:
     )
 
 
-def legend(names: Sequence[str]) -> alt.Legend:
-    """With as many columns as fit under a chart."""
-    columns = max(1, _LEGEND_CHARACTERS // (max(map(len, names), default=0) + 3))
+def shapes(field: str, names: Sequence[str]) -> alt.Shape:
+    scale = alt.Scale(domain=list(names), range=_SHAPES)
+    return alt.Shape(f"{field}:N", scale=scale, legend=legend(names))
+
+
+def legend(names: Sequence[str], row_names: Sequence[str] = ()) -> alt.Legend:
+    """With as many columns as fit under a chart, right of its `row_names`."""
+    room = _LEGEND_CHARACTERS - max(map(len, row_names), default=0)
+    columns = max(1, room // (max(map(len, names), default=0) + 3))
     return alt.Legend(title=None, orient="bottom", columns=columns, labelLimit=300)
 
 
