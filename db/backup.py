@@ -14,6 +14,7 @@ from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import replacing
 from storyjury.db.schema.base import now
 from storyjury.db.snapshot import copy_rows, is_empty, sqlite_file, write_snapshot
+from storyjury.db.sqlite_copies import copies_set_aside
 from storyjury.db.workspace import Workspace
 
 FORMAT = 1
@@ -53,10 +54,13 @@ def write_backup(
 def _workspace_files(workspace: Workspace, files: Files) -> Iterator[Path]:
     if files == "none":
         return
+    # They may hold people who have since been erased.
+    old_copies = {copy.name for copy in copies_set_aside(workspace.engine)}
     for file in (workspace.root if files == "all" else workspace.thumbnails).rglob("*"):
         parts = file.relative_to(workspace.root).parts
         half_written = any(part.startswith(".") for part in parts)
-        if file.is_file() and not half_written and not parts[0].startswith(_DATABASE):
+        database = parts[0].startswith(_DATABASE) or file.name in old_copies
+        if file.is_file() and not half_written and not database:
             yield file
 
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from contextlib import ExitStack
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -11,13 +12,17 @@ from storyjury.db.errors import UserError
 from storyjury.db.migrations.upgrade import upgrade
 
 BUSY_SECONDS = 60
+_OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 
 
-def open_database(address: str | URL) -> Engine:
+def open_database(address: str | URL, keep_copy: bool = True) -> Engine:
     url = _parse(address)
+    engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
     try:
-        engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
-        upgrade(engine)
+        with ExitStack() as on_failure:
+            on_failure.callback(engine.dispose)
+            upgrade(engine, keep_copy)
+            on_failure.pop_all()
     except (DatabaseError, sqlite3.DatabaseError) as error:
         cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
         raise UserError(f"The database {url} cannot be opened: {cause}") from error
@@ -49,6 +54,11 @@ def _postgresql(url: URL) -> Engine:
 
 
 def _sqlite(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UserError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Storyjury needs 3.35 or later. "
+            "Use a Python that brings its own, such as conda's or uv's."
+        )
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
 
     @event.listens_for(engine, "connect")

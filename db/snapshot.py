@@ -9,6 +9,7 @@ from sqlalchemy import URL, Connection, Engine, delete, func, insert, select
 from storyjury.db.connection import open_database
 from storyjury.db.schema import metadata
 from storyjury.db.schema.studies import server_settings
+from storyjury.db.sqlite_copies import copy_database
 
 _ROWS_AT_ONCE = 5000
 
@@ -16,7 +17,7 @@ _ROWS_AT_ONCE = 5000
 @contextmanager
 def sqlite_file(path: Path) -> Iterator[Engine]:
     """Opening brings the file to the current revision, so an old snapshot restores too."""
-    engine = open_database(URL.create("sqlite", database=str(path)))
+    engine = open_database(URL.create("sqlite", database=str(path)), keep_copy=False)
     try:
         yield engine
     finally:
@@ -26,11 +27,7 @@ def sqlite_file(path: Path) -> Iterator[Engine]:
 def write_snapshot(engine: Engine, path: Path) -> None:
     """Write an SQLite file. Writers are not held up, and none of their work is half in it."""
     if engine.dialect.name == "sqlite":
-        raw = engine.raw_connection()
-        try:
-            raw.cursor().execute("VACUUM INTO ?", (str(path),))
-        finally:
-            raw.close()
+        copy_database(engine, path)
         return
     frozen = engine.execution_options(isolation_level="REPEATABLE READ")
     with sqlite_file(path) as copy, frozen.connect() as source, copy.begin() as target:

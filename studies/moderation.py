@@ -14,6 +14,7 @@ from storyjury.db.annotators import (
 from storyjury.db.assignments import delete_assignments, load_assignments, update_assignments
 from storyjury.db.errors import UserError
 from storyjury.db.schema.base import now
+from storyjury.db.sqlite_copies import copies_set_aside
 from storyjury.db.studies import Study, lock_study, update_study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.assignment import unanswered
@@ -54,6 +55,15 @@ def erase(workspace: Workspace, study: Study, name: str) -> None:
         delete_annotator(connection, annotator.id)
         update_study(connection, study.id, erased_annotators=erased + bool(annotator.consented_at))
     purge_deleted(workspace)
+
+
+def beyond_erasing(workspace: Workspace) -> str:
+    """Where an erased annotator's data may remain."""
+    words = "Earlier backups and exports still hold their data."
+    if copies := copies_set_aside(workspace.engine):
+        files = ", ".join(map(str, copies))
+        words += f" So may the database as it was before an upgrade: delete {files}."
+    return words
 
 
 def _resolve(connection: Connection, study: Study, names: Sequence[str]) -> list[Annotator]:

@@ -266,8 +266,9 @@ def erase(
 
     if not yes:
         raise UserError("Erasing cannot be undone. Add --yes to go ahead.")
-    moderation.erase(*_open(context, name), person)
-    print(f"Erased {person}. Earlier backups and exports still hold their data.")
+    workspace, study = _open(context, name)
+    moderation.erase(workspace, study, person)
+    print(f"Erased {person}. {moderation.beyond_erasing(workspace)}")
 
 
 @group.command()

@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from storyjury.app.views.markup import show, table
+from storyjury.app.views.markup import show, show_caption, table
 from storyjury.db.studies import Study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.export import payment_table
-from storyjury.studies.moderation import erase, exclude, include
+from storyjury.studies.moderation import beyond_erasing, erase, exclude, include
 from storyjury.studies.status import AnnotatorStatus, StudyStatus
 from storyjury.studies.summary import annotator_table
 
@@ -58,6 +58,9 @@ def _moderation(workspace: Workspace, study: Study, status: StudyStatus) -> None
         including = row.form_submit_button("Include again")
         erasing = row.form_submit_button("Erase")
         confirmed = row.checkbox(_ERASE)
+        show_caption(
+            f"Erasing deletes a person's id, votes and comments. {beyond_erasing(workspace)}"
+        )
     if not (excluding or including or erasing):
         return
     if not chosen:

@@ -1,14 +1,24 @@
-"""Brings a database to the current revision when it is opened."""
+"""Brings a database to the current revision when it is opened: wholly, or not at all."""
 
+import logging
 import re
+import sqlite3
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import Connection, Engine, inspect, text
 
-from storyjury.db.errors import UserError
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.sqlite_copies import set_aside
 
 HEAD = "0001"
+SCRIPTS = Path(__file__).parent
 _UPGRADE_LOCK = 0x53_4A_55_52  # Any number that all Storyjury processes agree on.
+_ALEMBIC = threading.Lock()  # It keeps the migration under way in a global.
 
 
 def stored_revision(connection: Connection) -> str | None:
@@ -18,11 +28,38 @@ def stored_revision(connection: Connection) -> str | None:
     return revision
 
 
-def upgrade(engine: Engine) -> None:
+def upgrade(engine: Engine, keep_copy: bool = True) -> None:
     with engine.connect() as connection:
-        revision = stored_revision(connection)
-    if revision == HEAD:
-        return
+        if _known_revision(connection) == HEAD:
+            return
+    on_sqlite, copy = engine.dialect.name == "sqlite", None
+    with _ALEMBIC, (_alone_on_sqlite if on_sqlite else _alone_on_postgresql)(engine) as connection:
+        revision = _known_revision(connection)
+        if revision == HEAD:  # Another process held the lock first.
+            return
+        if revision and on_sqlite and keep_copy:
+            copy = set_aside(engine, revision)
+        migrate(connection, HEAD)
+    if revision and keep_copy:
+        done = f"Upgraded the database from format {revision} to {HEAD}."
+        kept = (
+            f" The old one is kept as {copy}. It has secrets and people's ids, "
+            "so delete it once you have seen that all is well."
+        )
+        logging.getLogger(__name__).warning(done + kept if copy else done)
+
+
+def migrate(connection: Connection, revision: str) -> None:
+    from alembic import command  # Slow to import, and rarely needed.
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def _known_revision(connection: Connection) -> str | None:
+    revision = stored_revision(connection)
     if revision is not None and not re.fullmatch("[0-9]{4}", revision):
         raise UserError("The database belongs to another program. Give Storyjury an empty one.")
     if revision is not None and revision > HEAD:
@@ -30,13 +67,42 @@ def upgrade(engine: Engine) -> None:
             f"The database has format {revision}, and this Storyjury reads up to {HEAD}. "
             "Upgrade Storyjury."
         )
-    from alembic import command  # Slow to import, and rarely needed.
-    from alembic.config import Config
+    return revision
 
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    with engine.execution_options(writes=True).begin() as connection:
-        if connection.dialect.name == "postgresql":
-            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _UPGRADE_LOCK})
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+
+@contextmanager
+def _alone_on_postgresql(engine: Engine) -> Iterator[Connection]:
+    with engine.begin() as connection:
+        connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _UPGRADE_LOCK})
+        yield connection
+
+
+@contextmanager
+def _alone_on_sqlite(engine: Engine) -> Iterator[Connection]:
+    """Foreign keys are checked at the end, not enforced on the way.
+
+    SQLite alters a table by building another and dropping the first. With keys enforced, the drop
+    would cascade: from `studies` down to every vote.
+    """
+    with engine.connect().execution_options(writes=True) as connection:
+        # The pragma is ignored inside a transaction, which SQLAlchemy would begin for it.
+        driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        driver.execute("PRAGMA foreign_keys = OFF")
+        try:
+            with connection.begin():
+                # Rows orphaned earlier, by hand, must not lock their owner out for good.
+                before = _orphans(connection)
+                yield connection
+                if orphaned := _orphans(connection) - before:
+                    raise UserError(
+                        f"The database was left as it was: upgrading it would cut rows of "
+                        f"{some_of(orphaned)} off from what they refer to. This is a fault in "
+                        "Storyjury. Please report it, and use the earlier release meanwhile."
+                    )
+        finally:
+            driver.rollback()  # After a failed commit the transaction may still be open.
+            driver.execute("PRAGMA foreign_keys = ON")
+
+
+def _orphans(connection: Connection) -> Counter[str]:
+    return Counter(connection.exec_driver_sql("PRAGMA foreign_key_check").scalars())

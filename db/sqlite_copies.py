@@ -1,0 +1,30 @@
+"""Copies of a live SQLite database, among them those set aside before a migration."""
+
+import glob
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Engine
+
+from storyjury.db.files.atomic import replacing
+
+
+def copy_database(engine: Engine, path: Path) -> None:
+    """What is committed at one instant, with no deleted rows. Writers are not held up."""
+    path.touch(mode=0o600)  # It holds the server's secrets and annotators' ids.
+    with closing(engine.raw_connection()) as raw:
+        raw.cursor().execute("VACUUM INTO ?", (str(path),))
+
+
+def set_aside(engine: Engine, revision: str) -> Path:
+    copy = Path(f"{engine.url.database}.format-{revision}").absolute()
+    with replacing(copy) as scratch:
+        copy_database(engine, scratch)
+    return copy
+
+
+def copies_set_aside(engine: Engine) -> list[Path]:
+    if engine.dialect.name != "sqlite" or not engine.url.database:
+        return []
+    file = Path(engine.url.database).absolute()
+    return sorted(file.parent.glob(f"{glob.escape(file.name)}.format-????"))
