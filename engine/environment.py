@@ -2,7 +2,6 @@
 
 import platform
 import shutil
-import subprocess
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,8 @@ from huggingface_hub import constants, try_to_load_from_cache
 
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.catalogue import ENCODERS, TORCHVISION_RESNET152
+from storyjury.engine.metrics.java import MetricUnavailable, java_version
+from storyjury.engine.metrics.spice import missing_corenlp, spice_java
 
 
 def describe_versions() -> dict[str, str]:
@@ -26,17 +27,17 @@ def describe_device() -> dict[str, Any]:
 
 
 def describe_java() -> dict[str, Any]:
-    """macOS has a `java` that only offers to install one, so it must be run to be believed."""
-    if path := shutil.which("java"):
-        try:
-            done = subprocess.run([path, "-version"], capture_output=True, text=True, timeout=30)
-        except (OSError, subprocess.TimeoutExpired):
-            return {"ok": False, "path": path, "version": None}
-        if done.returncode == 0:
-            lines = (done.stderr + done.stdout).splitlines()
-            named = next((line for line in lines if " version " in line), "unknown version")
-            return {"ok": True, "path": path, "version": named}
-    return {"ok": False, "path": path, "version": None}
+    path = shutil.which("java")
+    named = java_version(path) if path else None
+    return {"ok": bool(named), "path": path, "version": named}
+
+
+def describe_spice() -> dict[str, Any]:
+    try:
+        java, problem = spice_java(), None
+    except MetricUnavailable as error:
+        java, problem = None, str(error)
+    return {"java": java, "problem": problem, "missing": missing_corenlp()}
 
 
 def describe_model_cache() -> dict[str, Any]:

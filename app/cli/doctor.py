@@ -10,7 +10,8 @@ from storyjury.db.errors import some_of
 commands = typer.Typer()
 
 _NO_JAVA = (
-    "not found. METEOR and SPICE need it: apt install default-jre-headless, or brew install openjdk"
+    "not found. METEOR and the coco protocol need it: "
+    "apt install default-jre-headless, or brew install openjdk"
 )
 
 
@@ -25,6 +26,7 @@ def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
         "versions": environment.describe_versions(),
         "device": environment.describe_device(),
         "java": environment.describe_java(),
+        "spice": environment.describe_spice(),
         "workspace": str(workspace.root),
         "database": describe_database(workspace),
         "model_cache": environment.describe_model_cache(),
@@ -45,6 +47,7 @@ def _rows(found: dict[str, Any]) -> list[tuple[str, str]]:
         ("Versions", ", ".join(" ".join(pair) for pair in found["versions"].items())),
         ("Device", f"{device['name']} ({hardware})"),
         ("Java", found["java"]["version"] or _NO_JAVA),
+        ("SPICE", _spice(found["spice"])),
         ("Workspace", found["workspace"]),
         ("Database", _database(found["database"])),
         ("Model cache", cache["folder"] + (" (offline)" if cache["offline"] else "")),
@@ -53,6 +56,11 @@ def _rows(found: dict[str, Any]) -> list[tuple[str, str]]:
             for name, there in cache["encoders"].items()
         ),
     ]
+
+
+def _spice(spice: dict[str, Any]) -> str:
+    corenlp = "is offered on first use" if spice["missing"] else "is downloaded"
+    return str(spice["problem"] or f"runs on {spice['java']}; CoreNLP {corenlp}")
 
 
 def _database(database: dict[str, Any]) -> str:

@@ -48,7 +48,7 @@ class Format(StrEnum):
 _EXAMPLES = """\b
 Metrics:
   bleu1 to bleu4, meteor, rouge_l, cider    the default
-  spice                                     needs Stanford CoreNLP
+  spice                                     needs Java 8 to 14 and CoreNLP
   length, repetition, distinct1 to 4        need no references
   grounding, reward:RUN                     look at the photos (stored systems only)
   default, bleu, distinct                   groups of the above
@@ -163,7 +163,7 @@ def _score_stored(
 def offer_corenlp(metrics: tuple[str, ...]) -> None:
     from storyjury.engine.metrics import spice
 
-    if "spice" not in metrics or not sys.stdin.isatty() or not spice.missing_corenlp():
+    if "spice" not in metrics or not sys.stdin.isatty() or not spice.lacks_only_corenlp():
         return
     question = "SPICE needs Stanford CoreNLP 3.6.0 (GPL, about 400 MB). Download it from Stanford?"
     if typer.confirm(question, default=False, err=True):

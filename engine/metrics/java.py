@@ -1,5 +1,6 @@
 """Finds Java and the programs that pycocoevalcap ships, and runs them."""
 
+import re
 import shutil
 import subprocess
 from importlib.util import find_spec
@@ -23,8 +24,27 @@ def packaged(path: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations)), path)
 
 
-def java_command(purpose: str, *arguments: str | Path) -> list[str]:
-    if not (java := shutil.which("java")):
+def java_version(java: str) -> str | None:
+    """The line in which it names its version, or None if it does not run.
+
+    macOS has a `java` that only offers to install one, so it must be run to be believed.
+    """
+    try:
+        done = subprocess.run([java, "-version"], capture_output=True, timeout=30, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    lines = (done.stderr + done.stdout).decode(errors="replace").splitlines()
+    return next((line for line in lines if ' version "' in line), "unknown version")
+
+
+def java_release(version: str) -> int | None:
+    """Java 8 calls itself 1.8."""
+    found = re.search(r'"(?:1\.)?(\d+)', version)
+    return int(found[1]) if found else None
+
+
+def java_command(purpose: str, *arguments: str | Path, java: str | None = None) -> list[str]:
+    if not (java := java or shutil.which("java")):
         raise MetricUnavailable(
             f"{purpose} needs Java, and there is no `java` on the PATH. "
             "Install a Java runtime, such as Debian's default-jre-headless."
@@ -32,8 +52,14 @@ def java_command(purpose: str, *arguments: str | Path) -> list[str]:
     return [java, *_SETTINGS, *map(str, arguments)]
 
 
-def run_java(purpose: str, *arguments: str | Path, seconds: float, given: bytes = b"") -> bytes:
-    command = java_command(purpose, *arguments)
+def run_java(
+    purpose: str,
+    *arguments: str | Path,
+    seconds: float,
+    given: bytes = b"",
+    java: str | None = None,
+) -> bytes:
+    command = java_command(purpose, *arguments, java=java)
     try:
         ended = subprocess.run(command, input=given, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:

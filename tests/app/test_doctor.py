@@ -6,9 +6,11 @@ from tests.corpus import add_dataset
 
 def test_doctor_creates_nothing_and_names_the_cure_for_java(cli, workspace, monkeypatch):
     monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("STORYJURY_SPICE_JAVA", raising=False)
     outcome = cli("doctor")
     assert outcome.code == 0
     assert "default-jre-headless" in outcome.out
+    assert "STORYJURY_SPICE_JAVA" in outcome.out
     assert not workspace.root.exists()
 
 

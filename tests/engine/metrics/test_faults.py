@@ -108,14 +108,53 @@ def test_no_id_in_common_is_an_error_with_examples_of_both(score):
 @pytest.fixture
 def spice_folder(tmp_path, monkeypatch):
     """An installation without CoreNLP, in which any download fails the test."""
+    monkeypatch.delenv("STORYJURY_SPICE_JAVA", raising=False)
     monkeypatch.setattr(spice, "packaged", lambda path: tmp_path / path)
     monkeypatch.setattr(urllib.request, "urlopen", lambda *_: pytest.fail("downloaded"))
     (tmp_path / "spice/lib").mkdir(parents=True)
     return tmp_path / "spice/lib"
 
 
+def spice_in_java(version):
+    """The source of a stand-in that names its version, and scores by the first reference's dogs."""
+    return (
+        f"if '-version' in sys.argv: print('openjdk version \"{version}\"'); sys.exit()\n"
+        "asked = json.load(open(sys.argv[sys.argv.index('-jar') + 2]))[::-1]\n"
+        "for q in asked: q['scores'] = {'All': {'f': q['refs'][0].count('dog') / 2}}\n"
+        "json.dump(asked, open(sys.argv[sys.argv.index('-out') + 1], 'w'))"
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "named", "problem"),
+    [
+        (spice_in_java("15"), "", 'the PATH gives openjdk version "15"'),
+        (spice_in_java("1.7.0_80"), "", '"1.7.0_80"'),
+        ("sys.exit('No Java runtime present')", "", "does not run"),
+        (spice_in_java("11.0.2"), "no such folder", "(no such folder) holds no Java"),
+    ],
+    ids=["too new", "too old", "broken", "misnamed"],
+)
+@pytest.mark.usefixtures("spice_folder")
+def test_spice_checks_java_before_any_download(
+    score, java_that, monkeypatch, source, named, problem
+):
+    java_that(source)
+    monkeypatch.setenv("STORYJURY_SPICE_JAVA", named)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr(typer, "confirm", lambda *_, **__: pytest.fail("offered the download"))
+    outcome = score("--metrics", "spice,bleu1")
+    assert list(outcome.json["scores"]) == ["bleu1"]
+    assert problem in outcome.err
+    assert "set STORYJURY_SPICE_JAVA" in outcome.err
+    assert "CoreNLP" not in outcome.err
+
+
 @pytest.mark.parametrize("answer", [None, False, True], ids=["no terminal", "no", "yes"])
-def test_spice_asks_first_and_says_what_is_missing(score, spice_folder, monkeypatch, answer):
+def test_spice_asks_first_and_says_what_is_missing(
+    score, spice_folder, java_that, monkeypatch, answer
+):
+    java_that(spice_in_java("1.8.0_402"))
     asked, downloads = [], []
     monkeypatch.setattr(sys.stdin, "isatty", lambda: answer is not None)
     monkeypatch.setattr(typer, "confirm", lambda question, **_: asked.append(question) or answer)
@@ -126,14 +165,18 @@ def test_spice_asks_first_and_says_what_is_missing(score, spice_folder, monkeypa
     assert list(outcome.json["scores"]) == ["bleu1"]
 
 
-def test_spices_answers_are_matched_to_their_stories(score, spice_folder, java_that, tmp_path):
+@pytest.mark.parametrize("named", ["~/jdk", "~/jdk/bin", "~/jdk/bin/java"])
+def test_spice_runs_on_the_named_java_and_its_answers_find_their_stories(
+    score, spice_folder, java_that, tmp_path, monkeypatch, named
+):
     for name in spice.missing_corenlp():
         (spice_folder / name).touch()
-    java_that(
-        "asked = json.load(open(sys.argv[sys.argv.index('-jar') + 2]))[::-1]\n"
-        "for q in asked: q['scores'] = {'All': {'f': q['refs'][0].count('dog') / 2}}\n"
-        "json.dump(asked, open(sys.argv[sys.argv.index('-out') + 1], 'w'))"
-    )
+    java_that(spice_in_java("14.0.2"))
+    (tmp_path / "jdk/bin").mkdir(parents=True)
+    (tmp_path / "java").rename(tmp_path / "jdk/bin/java")
+    java_that("sys.exit('the wrong Java')")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("STORYJURY_SPICE_JAVA", named)
     outcome = score("--metrics", "spice", "--per-story", tmp_path / "each.csv")
     assert outcome.json["scores"] == {"spice": pytest.approx(50 / 3)}
     assert (tmp_path / "each.csv").read_text().splitlines()[1] == "a,predictions,50.0"

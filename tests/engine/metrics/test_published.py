@@ -203,7 +203,7 @@ def test_the_audit_searches_against_meteor_too(references):
 
 def test_spice_prefers_the_right_scene():
     if spice.missing_corenlp():
-        pytest.skip("needs CoreNLP: python -m pycocoevalcap.spice.get_stanford_models")
+        pytest.skip("needs CoreNLP and Java 8 to 14: `storyjury doctor` says what SPICE lacks")
     references = {"1": ["a brown dog runs on a beach"], "2": ["a red bus stands in a street"]}
     predictions = dict.fromkeys(references, "a brown dog runs on a beach")
     scores = score(predictions, references, metrics="spice")["per_story"]["spice"]
