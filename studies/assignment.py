@@ -30,6 +30,7 @@ from storyjury.db.assignments import (
     load_sides,
     update_assignments,
 )
+from storyjury.db.characters import storable
 from storyjury.db.errors import UserError
 from storyjury.db.items import as_shown, get_item
 from storyjury.db.schema.base import now
@@ -147,7 +148,7 @@ def submit(
             [assignment],
             answered_at=at,
             seconds=round(seconds, 3),
-            comment=_storable(comment) or None,
+            comment=storable(comment).strip()[:MAX_COMMENT_CHARACTERS] or None,
             passed=passes(chosen) if item.is_check else None,
         )
         _advance(connection, study, design, visitor, assigned, at)
@@ -195,8 +196,3 @@ def _sides(design: Design, stories: int, choices: Mapping[str, str]) -> dict[str
     if choices.keys() != design.aspects.keys() or not set(choices.values()) <= offered.keys():
         raise UserError("Each question needs one of the answers offered.")
     return {aspect: offered[choices[aspect]] for aspect in design.aspects}
-
-
-def _storable(comment: str) -> str:
-    text = comment.replace("\0", "").encode(errors="replace").decode()
-    return text.strip()[:MAX_COMMENT_CHARACTERS]

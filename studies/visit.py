@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import (
+    BaseModel,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 from sqlalchemy import Connection
 
 from storyjury.db.annotators import Annotator
@@ -50,6 +58,16 @@ class _Answer(BaseModel):
     choices: dict[str, str]
     seconds: float | None = None
     comment: str = ""
+
+    @field_validator("seconds", "comment", mode="wrap")
+    @classmethod
+    def _never_costs_the_vote(
+        cls, value: object, read: ValidatorFunctionWrapHandler, about: ValidationInfo
+    ) -> object:
+        try:
+            return read(value)
+        except ValidationError:
+            return cls.model_fields[str(about.field_name)].default
 
 
 _MESSAGE: TypeAdapter[_Start | _Answer] = TypeAdapter(

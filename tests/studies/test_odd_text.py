@@ -1,0 +1,37 @@
+from storyjury.db.votes import load_judgements
+from storyjury.studies.links import panel_link
+from tests.corpus import add_dataset
+from tests.voting import Judge, make_study
+
+ODD = ["a\0b", "a\ud83db", "\x1b[32ma", "runs\\unet", "a\uffff", "a\u2028b", "'\"%s{0}"]
+
+
+def test_no_comment_or_time_costs_a_vote(any_workspace):
+    add_dataset(any_workspace)
+    study = make_study(any_workspace, checks=0)
+    comments = [*ODD, None, 7, ["a"], "\0", "😀" * 3000]
+    times = [10**400, "soon", [], -1, float("inf"), None] * 2
+    for name, first in (("ana", 0), ("ben", 6)):
+        judge = Judge(any_workspace, study, name)
+        judge.start()
+        for comment, seconds in list(zip(comments, times, strict=True))[first : first + 6]:
+            assert judge.answer("a", comment=comment, seconds=seconds)["remark"] is None
+    with any_workspace.read() as connection:
+        judged = load_judgements(connection, study.id)
+    assert [one.comment for one in judged] == ["ab", "a?b", *ODD[2:], *[None] * 4, "😀" * 2000]
+    assert all(0 <= one.seconds < 60 for one in judged)
+
+
+def test_odd_parameters_of_a_link_are_refused_or_left_out(any_workspace):
+    add_dataset(any_workspace)
+    study = make_study(any_workspace)
+    for number, odd in enumerate(ODD):
+        judge = Judge(any_workspace, study, "", panel_link(study, ""))
+        judge.query |= {"PROLIFIC_PID": odd}
+        assert "lacks your participant id" in judge.start()["text"]
+        judge.query |= {"PROLIFIC_PID": f"p{number}", "STUDY_ID": odd, odd: odd}
+        judge.look()
+        if judge.start()["step"] == "item":
+            assert judge.annotator.details == {}
+        judge.query |= {"key": judge.query["key"] + odd}
+        assert "not valid" in judge.look()["text"]
