@@ -14,11 +14,15 @@ from storyjury.studies.analysis.clusters import (
     codes,
     panel_share,
 )
-from storyjury.studies.analysis.frames import PAIR, floats, is_closeness
+from storyjury.studies.analysis.frames import PAIR, floats, is_closeness, unnamed
+
+_NO_IDS = nan, "Agreement cannot be estimated unless items and annotators are named."
 
 
 def krippendorff_alpha(rows: pd.DataFrame) -> tuple[float, str | None]:
     """Nominal alpha of one aspect's duels, or why there is none."""
+    if unnamed(rows):
+        return _NO_IDS
     if _among_several(rows):
         rows = rows.drop_duplicates("vote")
         return _alpha(*_per_annotator(rows, ["item"], _one_hot(rows["chosen"].fillna(""))))
@@ -30,6 +34,8 @@ def krippendorff_alpha(rows: pd.DataFrame) -> tuple[float, str | None]:
 
 def interval_alpha(ratings: pd.DataFrame) -> tuple[float, str | None]:
     """Alpha of one aspect's ratings, with squared differences as the distance."""
+    if unnamed(ratings):
+        return _NO_IDS
     values = floats(ratings[["rating"]])
     unit, values = _per_annotator(ratings, ["item", "system"], values - values.mean())
     return _alpha(unit, values, values[:, 0] ** 2)
@@ -96,7 +102,7 @@ def annotator_table(rows: pd.DataFrame) -> pd.DataFrame:
         everyone = votes.groupby(keys)["counts"].transform("sum")
         return everyone - votes.groupby([*keys, "annotator"])["counts"].transform("sum")
 
-    others = by_others(unit)
+    others = by_others(unit).mask(votes["item"] == "", 0)
     votes = votes.assign(
         agreement=by_others([*unit, answer]) / others.where(others > 0),
         tie=votes["score"] == 0.5,
@@ -110,4 +116,4 @@ def annotator_table(rows: pd.DataFrame) -> pd.DataFrame:
         excluded=("excluded", "any"),
     )
     table.insert(2, "first_side", rows.groupby("annotator")["left"].mean())
-    return table.reset_index()
+    return table.drop(index="", errors="ignore").reset_index()

@@ -24,6 +24,7 @@ from storyjury.studies.analysis.frames import (
     floats,
     keyed,
     records,
+    unnamed,
 )
 from storyjury.studies.analysis.metric_tests import compare_metrics
 from storyjury.studies.analysis.notes import ONE_ANNOTATOR, Notes
@@ -95,6 +96,8 @@ def correlate(
         judgements = counted(judgements)
     if judgements.empty:
         return Correlations(seed=seed, notes=["There are no counted judgements yet."])
+    if "item" in unnamed(judgements):
+        return Correlations(seed=seed, notes=["The judgements name no item to match scores by."])
     table = observations.score_table(scores).dropna(axis="columns", how="all")
     if table.empty:
         return Correlations(seed=seed, notes=["None of the judged stories has a metric score."])

@@ -32,6 +32,11 @@ def counted(judgements: pd.DataFrame) -> pd.DataFrame:
     return judgements[~judgements["excluded"] & ~judgements["surplus"]]
 
 
+def unnamed(judgements: pd.DataFrame) -> list[str]:
+    """Which of item and annotator the judgements lack. An empty id stands for none."""
+    return [name for name in ("item", "annotator") if (judgements[name] == "").all()]
+
+
 def by_aspect(judgements: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     for aspect, group in judgements.groupby("aspect", sort=True):
         yield str(aspect), group

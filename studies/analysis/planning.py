@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.stats import chi2, norm, t
 
 from storyjury.db.errors import UserError
-from storyjury.studies.analysis.frames import PAIR, counted, duels, floats
+from storyjury.studies.analysis.frames import PAIR, counted, duels, floats, unnamed
 
 _MOST_ITEMS = 1_000_000
 _FEWEST_ITEMS = 10
@@ -133,6 +133,11 @@ def from_pilot(votes: pd.DataFrame, assumptions: Assumptions) -> Assumptions:
     rows = counted(duels(votes)) if len(votes) and "rating" not in votes else pd.DataFrame()
     if rows.empty:
         raise UserError("The pilot has no votes. Plan from stated assumptions instead.")
+    if lacking := unnamed(rows):
+        raise UserError(
+            f"The pilot names no {' or '.join(lacking)}, so it cannot show how votes depend on "
+            f"each other. If it has such a column, name it with --column {lacking[0]}=NAME."
+        )
     rows = rows.assign(test=rows.groupby(["aspect", *PAIR]).ngroup())
     rows["residual"] = rows["score"] - rows.groupby("test")["score"].transform("mean")
     rows["size"] = rows.groupby("test")["score"].transform("size")

@@ -21,6 +21,7 @@ from storyjury.studies.analysis.frames import (
     is_closeness,
     keyed,
     records,
+    unnamed,
 )
 from storyjury.studies.analysis.notes import ONE_ANNOTATOR, Notes
 from storyjury.studies.analysis.strengths import strengths
@@ -94,13 +95,19 @@ def _interval(estimate: Estimate, name: str, prefix: str = "") -> dict[str, floa
     return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
 
 
+def _sizes(rows: pd.DataFrame) -> dict[str, int]:
+    """How many items and annotators are named."""
+    return {f"{name}s": len(set(rows[name].unique()) - {""}) for name in ("item", "annotator")}
+
+
 def _vote_summary(aspect: str, rows: pd.DataFrame, notes: Notes) -> dict[str, Any]:
     alpha, reason = agreement.krippendorff_alpha(rows)
     notes.add(aspect, reason)
     side = agreement.side_bias(rows)
     if isnan(side.value):
         notes.add(aspect, "Side bias cannot be estimated: no pair was shown both ways round.")
-    if repeats := int(rows.duplicated(["item", "annotator", *PAIR]).sum()):
+    repeats = int(rows.duplicated(["item", "annotator", *PAIR]).sum())
+    if repeats and not unnamed(rows):
         notes.add(
             aspect,
             f"Votes by an annotator who had judged that pair on that item already: {repeats:,}. "
@@ -109,8 +116,7 @@ def _vote_summary(aspect: str, rows: pd.DataFrame, notes: Notes) -> dict[str, An
     return {
         "aspect": aspect,
         "votes": rows["vote"].nunique(),
-        "items": rows["item"].nunique(),
-        "annotators": rows["annotator"].nunique(),
+        **_sizes(rows),
         "alpha": alpha,
         **_interval(side, "first_side", "first_side_"),
         "first_side_p": side.p,
@@ -152,7 +158,7 @@ def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
         if a == HUMAN:  # The papers report a Turing test from the machine's side.
             a, b, score = b, a, 1 - score
         tally = [int((score == outcome).sum()) for outcome in (1, 0, 0.5)]
-        sizes = [clusters.items, clusters.annotators]
+        sizes = _sizes(group).values()
         estimate = asdict(panel_share(score, clusters)).values()
         found.append([aspect, a, b, len(score), *tally, *sizes, *estimate])
     pairs = pd.DataFrame(found, columns=_PAIR_COLUMNS)
@@ -160,6 +166,11 @@ def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _pair_note(pair: dict[str, Any]) -> str | None:
+    if lacking := [name for name in ("item", "annotator") if not pair[f"{name}s"]]:
+        return (
+            f"The votes name no {' or '.join(lacking)}, so there are no intervals or tests: "
+            "votes that share an item or an annotator are not independent."
+        )
     if pair["annotators"] < 2:
         return (
             "No interval or test for a pair that one annotator judged: "
@@ -198,13 +209,22 @@ def _analyse_ratings(ratings: pd.DataFrame) -> Results:
     for aspect, rows in by_aspect(counted(ratings)):
         alpha, reason = agreement.interval_alpha(rows)
         notes.add(aspect, reason)
+        repeats = int(rows.duplicated(["item", "annotator", "system"]).sum())
+        if repeats and not unnamed(rows):
+            notes.add(
+                aspect,
+                f"Ratings by an annotator who had rated that story already: {repeats:,}. They are "
+                "counted; remove them if they are duplicates, or give each its own aspect.",
+            )
         everyone = Clusters.of(rows)
         sizes = {"ratings": len(rows), "items": everyone.items, "annotators": everyone.annotators}
         aspects.append({"aspect": aspect, **sizes, "alpha": alpha})
         for system, own in rows.groupby("system"):
             clusters = Clusters.of(own)
             estimate = mean(floats(own["rating"]), clusters)
-            if isnan(estimate.low):
+            if "item" in unnamed(own):
+                notes.add(aspect, "The ratings name no item, so there are no intervals.")
+            elif isnan(estimate.low):
                 notes.add(aspect, "No interval for a system with one item or identical ratings.")
             elif clusters.annotators == 1:
                 notes.add(aspect, ONE_ANNOTATOR)
