@@ -1,4 +1,4 @@
-"""The one exception that stands for a mistake a user can mend."""
+"""The exceptions that stand for a mistake a user can mend."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,17 @@ from collections.abc import Iterable
 
 class UserError(Exception):
     """Bad input. The message names the file, the place and the cure."""
+
+
+class Unconfirmed(UserError):
+    """Work that waits for the user's word. A command takes an option for it, and a page asks."""
+
+    def __init__(self, stakes: str, deed: str, option: str = "yes") -> None:
+        super().__init__(stakes, deed, option)
+        self.stakes, self.deed, self.option = stakes, deed, option
+
+    def __str__(self) -> str:
+        return f"{self.stakes} Pass --{self.option} to {self.deed}."
 
 
 def unknown_name(what: str, name: str, known: Iterable[str], cure: str = "") -> UserError:

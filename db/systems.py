@@ -1,6 +1,6 @@
 """Reads and stores systems and their stories. People are the system `human`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -8,7 +8,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from storyjury.db.datasets import Dataset, get_dataset
-from storyjury.db.errors import UserError, some_of, unknown_name
+from storyjury.db.errors import Unconfirmed, UserError, some_of, unknown_name
+from storyjury.db.holdings import describe_holdings, story_counts, studies_using
 from storyjury.db.limits import check_name
 from storyjury.db.schema.corpus import datasets, stories, systems
 from storyjury.db.schema.scores import system_scores
@@ -69,6 +70,10 @@ def get_system(connection: Connection, name: str, dataset: str | None = None) ->
     return found[0]
 
 
+def find_system(connection: Connection, dataset: Dataset, name: str) -> System | None:
+    return next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
+
+
 def load_stories(
     connection: Connection,
     system_id: int | None = None,
@@ -101,19 +106,23 @@ def store_system(
     details: Mapping[str, Any] | None = None,
     *,
     overwrite: bool = False,
+    warn: Callable[[str], None] | None = None,
 ) -> System:
-    """Store a system's stories, split by split. Storing the same ones again changes nothing."""
+    """Store a system's stories, split by split. Storing the same ones again changes nothing.
+
+    `warn` is told what `overwrite` removes.
+    """
     check_name("system", name)
     if (name == HUMAN) != (kind == "human"):
         raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
     details = dict(details or {})
-    old = next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
+    old = find_system(connection, dataset, name)
     if old is None:
         connection.execute(
             insert(systems).values(dataset_id=dataset.id, name=name, kind=kind, details=details)
         )
     else:
-        told = _make_room(connection, old, kind, told, details, overwrite)
+        told = _make_room(connection, old, kind, told, details, overwrite, warn)
     system = get_system(connection, name, dataset.name)
     if told:
         rows = [{key: getattr(story, key) for key in _STORY_FIELDS} for story in told]
@@ -128,6 +137,7 @@ def _make_room(
     told: Sequence[Story],
     details: dict[str, Any],
     overwrite: bool,
+    warn: Callable[[str], None] | None,
 ) -> list[Story]:
     """Remove the splits that `told` contradicts, and return the stories still to be stored."""
     old = [replace(story, id=0, system_id=0) for story in load_stories(connection, system.id)]
@@ -140,22 +150,65 @@ def _make_room(
     # One record describes all of a system's splits, so those made another way cannot stay.
     made_alike = (system.kind, system.details) == (kind, details)
     stale = (old_splits & new_splits if made_alike else old_splits) - same
-    if stale and not overwrite:
-        raise UserError(
-            f"The system {system.name!r} already has other {some_of(sorted(stale))} stories, or "
-            "made them another way. Choose another name, or pass --overwrite to replace them."
-        )
-    try:
-        for table in (stories, system_scores):
-            connection.execute(
-                delete(table).where(table.c.system_id == system.id, table.c.split.in_(stale))
-            )
-    except IntegrityError:
-        raise UserError(
-            f"A study uses the stories of {system.name!r}, so they cannot change. "
-            "Store the new ones under another name."
-        ) from None
+    if stale:
+        loss = check_replacing(connection, system, stale, new_splits, overwrite)
+        _delete_stories(connection, system, stale)
+        if warn:
+            warn(loss)
     if stale or not same:
         changed = update(systems).where(systems.c.id == system.id)
         connection.execute(changed.values(kind=kind, details=details))
     return [story for story in told if story.split not in same]
+
+
+def check_replacing(
+    connection: Connection,
+    system: System,
+    stale: Collection[str],
+    new_splits: Collection[str],
+    overwrite: bool,
+) -> str:
+    """Say what goes if the `stale` splits give way to new stories, or refuse."""
+    if users := studies_using(connection, system.id, stale):
+        raise UserError(
+            f"A study uses the stories of {system.name!r} ({some_of(users)}), so they cannot "
+            "change. Store the new ones under another name."
+        )
+    loss = f"Replacing {system.name!r} removes {describe_holdings(connection, system.id, stale)}."
+    if others := sorted(set(stale) - set(new_splits)):
+        loss += (
+            f" Its {' and '.join(others)} stories cannot stay, as they were made another way "
+            "than the new ones."
+        )
+    if not overwrite:
+        stakes = f"That name is taken. {loss} Choose another name to keep them."
+        raise Unconfirmed(stakes, "replace them", "overwrite")
+    return loss
+
+
+def remove_system(connection: Connection, system: System, confirmed: bool) -> str:
+    """Remove it with its stories and scores, and return what went."""
+    if system.kind == "human":
+        raise UserError(f"{HUMAN!r} holds the data set's references, and cannot be removed.")
+    splits = story_counts(connection, system.id)
+    if users := studies_using(connection, system.id, splits):
+        raise UserError(
+            f"The system {system.name!r} cannot be removed while a study uses it: {some_of(users)}."
+        )
+    holdings = describe_holdings(connection, system.id, splits)
+    loss = f"the system {system.name!r} of {system.dataset}: {holdings}"
+    if not confirmed:
+        raise Unconfirmed(f"This removes {loss}. It cannot be undone.", "remove it")
+    _delete_stories(connection, system, splits)
+    connection.execute(delete(systems).where(systems.c.id == system.id))
+    return loss
+
+
+def _delete_stories(connection: Connection, system: System, splits: Collection[str]) -> None:
+    try:
+        for table in (stories, system_scores):
+            connection.execute(
+                delete(table).where(table.c.system_id == system.id, table.c.split.in_(splits))
+            )
+    except IntegrityError:  # A study was made since the check.
+        raise UserError(f"A study uses the stories of {system.name!r}, so they stay.") from None

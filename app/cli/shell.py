@@ -4,15 +4,19 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
+
+from storyjury.db.errors import Unconfirmed, UserError
 
 if TYPE_CHECKING:
     from storyjury.db.workspace import Workspace
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+YesFlag = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 _LOG_EVERY_SECONDS = 15
+_Done = TypeVar("_Done")
 
 
 def open_workspace(context: typer.Context) -> "Workspace":
@@ -27,6 +31,22 @@ def open_workspace(context: typer.Context) -> "Workspace":
 def say(message: str) -> None:
     """Progress and warnings: standard error, so that results can be piped."""
     print(message, file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    say(f"Warning: {message}")
+
+
+def asking(action: Callable[[bool], _Done], yes: bool) -> _Done:
+    """Run `action(yes)`. If it needs --yes and someone is at the terminal, ask them."""
+    try:
+        return action(yes)
+    except Unconfirmed as question:
+        if question.option != "yes" or not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        if not typer.confirm(f"{question.stakes}\n{question.deed.capitalize()}?", err=True):
+            raise UserError("Nothing was changed.") from None
+    return action(True)
 
 
 def print_json(value: object) -> None:

@@ -1,13 +1,22 @@
-"""`storyjury systems`: bring in other groups' stories, list systems, and export their stories."""
+"""`storyjury systems`: bring in other groups' stories; list, export and remove systems."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from storyjury.app.cli.score import DataOption, KeysOption, SplitOption
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say
+from storyjury.app.cli.shell import (
+    JsonFlag,
+    YesFlag,
+    asking,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
 
 if TYPE_CHECKING:
     from storyjury.db.scores import Coverage
@@ -18,10 +27,11 @@ Examples:
   storyjury systems import tapm challenge.json --data vist
   storyjury systems list
   storyjury systems export my-run --out challenge.json
+  storyjury systems remove tapm
 """
 commands = typer.Typer()
 group = typer.Typer(no_args_is_help=True, epilog=_EXAMPLES)
-commands.add_typer(group, name="systems", help="Import, list and export systems' stories.")
+commands.add_typer(group, name="systems", help="Import, list, export and remove systems.")
 
 
 @group.command("import", epilog=_EXAMPLES)
@@ -33,6 +43,9 @@ def import_(
     keys: KeysOption = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace stories stored under this name.")
+    ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Store it even if its keys look wrong.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -48,9 +61,8 @@ def import_(
     content, workspace = read_bytes(file), open_workspace(context)
     with workspace.read() as connection:
         dataset = get_dataset(connection, data)
-    done = import_system(
-        workspace, dataset, name, content, str(file), keys=keys, overwrite=overwrite
-    )
+    store = partial(import_system, workspace, dataset, name, content, str(file), keys=keys)
+    done = asking(lambda agreed: store(overwrite=overwrite, trust_keys=agreed), yes)
     for note in done.notes:
         say(f"Warning: {note}")
     if as_json:
@@ -134,6 +146,19 @@ def export(
         say(f"Wrote {out}.")
     else:
         print_json(content)
+
+
+@group.command(epilog=_EXAMPLES)
+def remove(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="SYSTEM", help="The system to remove.")],
+    data: DataOption = None,
+    yes: YesFlag = False,
+) -> None:
+    """Remove a system with its stories and scores, unless a study uses it."""
+    from storyjury.app.jobs.removal import remove_system
+
+    print(f"Removed {asking(partial(remove_system, open_workspace(context), name, data), yes)}.")
 
 
 def _described(system: "System", coverage: list["Coverage"]) -> dict[str, Any]:

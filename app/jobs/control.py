@@ -7,16 +7,18 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from storyjury.app.jobs.folder import RECORD, Job, JobFolder, JobRecord
 from storyjury.app.jobs.processes import environment, explain_failure, python_module
 from storyjury.app.jobs.supervisor import READY
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
+
+_CANCEL_SECONDS = 60
 
 
 def _home(workspace: Workspace) -> Path:
@@ -83,6 +85,18 @@ def _launch(workspace: Workspace, folder: JobFolder, record: JobRecord) -> None:
 
 def stop_job(job: Job) -> None:
     job.folder.stop_request.touch()
+
+
+def cancel_job(job: Job) -> None:
+    """Stop it, wait for its end, and forget it."""
+    with suppress(FileNotFoundError):  # Someone else has just done so.
+        stop_job(job)
+        try:
+            with job.folder.lock.acquire(timeout=_CANCEL_SECONDS):
+                pass
+        except Timeout:
+            raise UserError(f"The job for {job.record.subject} is slow to stop.") from None
+        forget_job(replace(job, state="stopped"))
 
 
 def resume_job(workspace: Workspace, job: Job) -> Job:

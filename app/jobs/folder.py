@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import write_json
 from storyjury.db.files.text import read_json
+from storyjury.engine.metrics.names import REWARD
 
 FORMAT = 1
 RECORD = "job.json"
@@ -29,6 +30,37 @@ class JobRecord:
     code: int | None = None  # The last command's exit status, or minus the signal that ended it.
     stopped: bool = False  # At a user's request.
     format: int = FORMAT
+
+    @property
+    def systems(self) -> set[str]:
+        """Those that its commands read or write."""
+        return {
+            *self._arguments("score"),
+            *self._values("audit", "with"),
+            *(self._values("generate", "name") or self._arguments("generate")),
+        }
+
+    @property
+    def runs(self) -> set[str]:
+        """Those that its commands read or write."""
+        lists = self._values("score", "metrics") + self._values("audit", "metrics")
+        metrics = [metric for listed in lists for metric in listed.split(",")]
+        return {
+            *self._values("train", "name"),
+            *self._values("train", "init"),
+            *self._arguments("generate"),
+            *(metric.removeprefix(REWARD) for metric in metrics if metric.startswith(REWARD)),
+        }
+
+    def _words(self, command: str) -> list[str]:
+        return [word for words in self.commands if words[0] == command for word in words[1:]]
+
+    def _arguments(self, command: str) -> list[str]:
+        return [word for word in self._words(command) if not word.startswith("--")]
+
+    def _values(self, command: str, option: str) -> list[str]:
+        pairs = (word.partition("=") for word in self._words(command))
+        return [value for name, _, value in pairs if name == f"--{option}"]
 
 
 class JobFolder:

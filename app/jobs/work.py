@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from storyjury.app.jobs.control import start_job
+from storyjury.app.jobs.control import cancel_job, list_jobs, start_job
 from storyjury.app.jobs.folder import Job
 from storyjury.db.errors import UserError, some_of
 from storyjury.db.limits import check_name
@@ -94,6 +94,15 @@ def start_scoring(
         protocol=protocol, metrics=",".join(metrics)
     )
     return start_job(workspace, "score", f"{some_of(systems)} ({split})", dataset, [command])
+
+
+def score_afresh(workspace: Workspace, system: str, dataset: str, split: str) -> Job:
+    """Score stories that have just been stored. A job for those they replaced gives way."""
+    for job in list_jobs(workspace)[0]:
+        work = (job.record.kind, job.record.subject, job.record.dataset)
+        if job.active and work == ("score", f"{system} ({split})", dataset):
+            cancel_job(job)
+    return start_scoring(workspace, [system], dataset, split)
 
 
 def start_audit(

@@ -1,14 +1,16 @@
-"""Takes in a file of another system's stories, and gives out any system's."""
+"""Takes in a file of another system's stories, and gives out or removes any system's."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
-from storyjury.app.jobs.work import start_scoring
-from storyjury.app.views.job_list import attempt, watch_jobs
+from storyjury.app.jobs.removal import remove_system
+from storyjury.app.jobs.work import score_afresh
+from storyjury.app.views.asking import asking_button
+from storyjury.app.views.job_list import watch_jobs
 from storyjury.app.views.markup import begin_page, link, show, show_caption, table
 from storyjury.app.views.notices import show_note, show_warning
 from storyjury.app.views.picking import current_dataset, dataset_box
@@ -64,18 +66,23 @@ def _import_form(workspace: Workspace, dataset: Dataset, source: str, content: b
             placeholder="Work it out",
         )
     score = st.checkbox("Afterwards, score the stories", value=True)
-    overwrite = st.checkbox("Replace stories already stored under this name")
 
-    def store() -> None:
+    def store(agreed: Collection[str]) -> None:
         st.session_state.pop("imported", None)
         done = st.session_state["imported"] = import_system(
-            workspace, dataset, name, content, source, keys=keys, overwrite=overwrite
+            workspace,
+            dataset,
+            name,
+            content,
+            source,
+            keys=keys,
+            overwrite="overwrite" in agreed,
+            trust_keys="yes" in agreed,
         )
         for part in done.coverage if score else ():
-            start_scoring(workspace, [name], dataset.name, part.split)
+            score_afresh(workspace, name, dataset.name, part.split)
 
-    if st.button("Import", type="primary"):
-        attempt(store)
+    asking_button("Import", store, (dataset.id, name, keys, hash(content)))
 
 
 def _show_outcome(done: ImportedSystem) -> None:
@@ -96,6 +103,8 @@ def _show_systems(workspace: Workspace, dataset: Dataset) -> None:
         for part in coverage
         if (system := systems[part.system_id]).name != HUMAN
     }
+    if removed := st.session_state.pop("removed system", None):
+        show_note(f"Removed {removed}.")
     if not parts:
         show_caption(f"{dataset.name} has no systems yet. Choose a file above to add the first.")
         return
@@ -132,6 +141,21 @@ def _show_systems(workspace: Workspace, dataset: Dataset) -> None:
                 on_click="ignore",
                 disabled=not possible,
             )
+    _removal_form(workspace, dataset, [s.name for s in systems.values() if s.name != HUMAN])
+
+
+def _removal_form(workspace: Workspace, dataset: Dataset, names: list[str]) -> None:
+    name = st.selectbox("Remove a system", names, None, placeholder="Choose one", width=280)
+    if name is None:
+        return
+
+    def remove(agreed: Collection[str]) -> None:
+        gone = remove_system(workspace, name, dataset.name, "yes" in agreed)
+        st.session_state["removed system"] = gone
+        st.session_state.pop("imported", None)
+
+    if asking_button("Remove", remove, (dataset.id, name), primary=False):
+        st.rerun()
 
 
 def _as_json(export: Callable[..., object], *arguments: object) -> str:

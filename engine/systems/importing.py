@@ -1,15 +1,17 @@
 """Stores a file of stories as a system of a data set."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from storyjury.db.datasets import SPLITS, Dataset
-from storyjury.db.errors import UserError, some_of
+from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.files.predictions import Prediction, parse_predictions
 from storyjury.db.limits import check_name
 from storyjury.db.scores import Coverage, load_coverage
 from storyjury.db.systems import Story, System, list_systems, store_system
 from storyjury.db.workspace import Workspace
+from storyjury.engine.systems.doubts import doubt_keys
 from storyjury.engine.systems.keys import NO_PHOTOS, locate
 from storyjury.engine.systems.sentences import one_per_photo
 from storyjury.engine.systems.tellings import StoredSplit
@@ -34,6 +36,7 @@ def import_system(
     *,
     keys: str | None = None,
     overwrite: bool = False,
+    trust_keys: bool = False,
 ) -> ImportedSystem:
     """Import a file's `content`, whole or not at all. `source` is its name, for messages."""
     check_name("system", name)
@@ -55,6 +58,18 @@ def import_system(
             place = (sequence.id, sequence.album, sequence.split)
             stories.append(Story(*place, told.text, sentences, told.key))
 
+    notes = list(located.notes)
+    if doubts := doubt_keys(predictions, stories, Counter(split_of.values())):
+        landed = Counter(story.split for story in stories).most_common()
+        stakes = (
+            f"{source} may have the wrong keys: {'; '.join(doubts)}. Read as {located.kind} ids "
+            f"of {dataset.name}, they match {', '.join(f'{n:,} in {s}' for s, n in landed)}."
+        )
+        if not trust_keys:
+            cure = "Key each story by its album, its photos or its story id."
+            raise Unconfirmed(f"{stakes} {cure}", "store it as it is")
+        notes.append(stakes)
+
     with workspace.write() as connection:
         details = {"source": PurePath(source).name}
         splits = {story.split for story in stories}
@@ -63,11 +78,17 @@ def import_system(
             if (old.name, old.kind) == (name, "imported") and old.id in kept:
                 details = old.details  # A second file adds its split beside the first's.
         system = store_system(
-            connection, dataset, name, "imported", stories, details, overwrite=overwrite
+            connection,
+            dataset,
+            name,
+            "imported",
+            stories,
+            details,
+            overwrite=overwrite,
+            warn=notes.append,
         )
         coverage = [c for c in load_coverage(connection, dataset.id) if c.system_id == system.id]
 
-    notes = list(located.notes)
     if located.kind == "album":
         notes.append(
             f"These stories {NO_PHOTOS}. They can be scored by album, but not used in studies, "

@@ -1,6 +1,7 @@
 """Runs and Tell, in Chromium, with real training and telling in processes of their own."""
 
 import io
+import json
 import shutil
 
 import pytest
@@ -11,9 +12,10 @@ from storyjury.app.jobs.control import list_jobs, stop_job
 from storyjury.db.limits import MAX_PHOTO_BYTES
 from storyjury.db.workspace import Workspace
 from storyjury.engine.runs.folder import RunFolder
-from tests.app.driving import opener, text_file, wait_until
+from tests.app.driving import opener, pick, text_file, wait_until
 from tests.app.trainable import TINY, add_trainable
-from tests.browser import Server, chromium
+from tests.browser import Server, chromium, settle
+from tests.corpus import add_dataset
 
 SLOW = {"timeout": 300_000}  # Jobs give way to every other process.
 SETTINGS = " ".join(f"{key}={value}" for key, value in TINY.items())
@@ -84,6 +86,35 @@ def test_a_failed_job_shows_its_error(visit):
     expect(job.get_by_role("alert")).to_contain_text("'./no/such/*folder*' is neither", **SLOW)
     job.get_by_role("button", name="Dismiss").click()
     expect(job).to_be_hidden()
+
+
+def test_an_upload_asks_before_doubtful_keys_replacing_and_removing(site, visit):
+    add_dataset(site[0].workspace, "uploads", count=2, systems=["mine"])
+    page = visit("upload?data=uploads")
+    stories = dict.fromkeys(["s0", "x", "y", "z"], "we went .")
+    page.locator("input[type=file]").set_input_files(text_file("mine.json", json.dumps(stories)))
+    page.get_by_text("Afterwards, score the stories").click()
+    settle(page)
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("note")).to_contain_text("3 of its 4 ids match nothing")
+    page.get_by_role("button", name="Yes, store it as it is").click()
+    expect(page.get_by_role("note")).to_contain_text("Replacing 'mine' removes 2 test stories")
+    expect(page.get_by_text("--overwrite")).to_be_hidden()
+    page.get_by_role("button", name="Yes, replace them").click()
+    expect(page.get_by_text("Stored 1 stories as mine")).to_be_visible()
+
+    settle(page)
+    page.get_by_role("combobox", name="Remove a system").scroll_into_view_if_needed()
+    settle(page)
+    pick(page, "Remove a system", "mine")
+    for answer in ("Cancel", "Yes, remove it"):
+        page.get_by_role("button", name="Remove", exact=True).click()
+        question = page.get_by_text("This removes the system 'mine' of uploads: 1 test story.")
+        expect(question).to_be_visible()
+        settle(page)
+        page.get_by_role("button", name=answer).click()
+        expect(question).to_be_hidden()
+    expect(page.get_by_text("uploads has no systems yet")).to_be_visible()
 
 
 def photo(name, colour, kind):

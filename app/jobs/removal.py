@@ -1,0 +1,29 @@
+"""Removes systems and runs, unless a job is at work on them."""
+
+from storyjury.app.jobs.control import list_jobs
+from storyjury.app.jobs.folder import Job
+from storyjury.db import systems
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+
+
+def remove_system(workspace: Workspace, name: str, dataset: str | None, confirmed: bool) -> str:
+    """Returns what went."""
+    with workspace.write() as connection:
+        system = systems.get_system(connection, name, dataset)
+        jobs = [
+            job
+            for job in list_jobs(workspace)[0]
+            if job.record.dataset == system.dataset and name in job.record.systems
+        ]
+        _refuse_active(jobs, f"system {name!r}")
+        return systems.remove_system(connection, system, confirmed)
+
+
+def _refuse_active(jobs: list[Job], what: str) -> None:
+    for job in jobs:
+        if job.active:
+            raise UserError(
+                f"The {job.record.kind} job for {job.record.subject} is using the {what}. "
+                "Let it finish, or stop it on the Runs page."
+            )

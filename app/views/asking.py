@@ -1,0 +1,51 @@
+"""A button for work that may have to ask first."""
+
+from collections.abc import Callable, Collection
+
+import streamlit as st
+
+from storyjury.app.views.job_list import attempt
+from storyjury.app.views.notices import show_warning
+from storyjury.db.errors import Unconfirmed
+
+
+def asking_button(
+    label: str, action: Callable[[Collection[str]], object], form: object, primary: bool = True
+) -> bool:
+    """Whether the work was done. `action` is given the options agreed to, such as `overwrite`.
+
+    An answer holds for one state of the `form`: a change to it withdraws the question.
+    """
+    key = f"asked before {label}"
+    asked_of, agreed, question = st.session_state.get(key, (None, (), None))
+    if st.button(label, type="primary" if primary else "secondary"):
+        agreed = ()
+    elif question is None or asked_of != form:
+        st.session_state.pop(key, None)
+        return False
+    elif _agrees(question, key):
+        agreed = (*agreed, question.option)
+    else:
+        return False
+    st.session_state.pop(key, None)
+
+    def act() -> None:
+        try:
+            action(agreed)
+        except Unconfirmed as question:
+            st.session_state[key] = (form, agreed, question)
+            st.rerun()
+
+    return attempt(act)
+
+
+def _agrees(question: Unconfirmed, key: str) -> bool:
+    place = st.empty()
+    with place.container():
+        show_warning(question.stakes)
+        with st.container(horizontal=True):
+            agrees = st.button(f"Yes, {question.deed}", key=f"yes, {key}")
+            st.button("Cancel", key=f"no, {key}", on_click=st.session_state.pop, args=(key, None))
+    if agrees:
+        place.empty()
+    return agrees

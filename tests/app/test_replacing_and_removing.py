@@ -1,0 +1,132 @@
+"""Nothing goes, and nothing doubtful is stored, unless the user is told and agrees."""
+
+import json
+import sys
+
+import pytest
+
+from storyjury.app.jobs.removal import remove_system
+from storyjury.db.errors import Unconfirmed, UserError
+from storyjury.db.holdings import story_counts
+from storyjury.db.scores import store_story_scores
+from storyjury.db.systems import get_system, list_systems, load_stories
+from storyjury.engine.data.importing import import_dataset
+from storyjury.studies.creation import create_study
+from storyjury.studies.design import parse_design
+from tests.corpus import add_dataset
+
+
+def names(workspace):
+    with workspace.read() as connection:
+        return [system.name for system in list_systems(connection)]
+
+
+def add_scores(workspace, name, split):
+    with workspace.write() as connection:
+        system = get_system(connection, name)
+        values = {story.id: 1.0 for story in load_stories(connection, system.id, split)}
+        store_story_scores(connection, system.id, split, "cider", "signed", values)
+
+
+@pytest.fixture
+def add(cli, workspace, tmp_path):
+    """Imports stories for some ids. As in VIST, ids count up through train, val and test."""
+    splits = ["train"] * 40 + ["val"] * 10 + ["test"] * 10
+    lines = [
+        {"id": str(n), "photos": [f"{n}.jpg"], "sentences": [f"story {n} ."], "split": split}
+        for n, split in enumerate(splits)
+    ]
+    (tmp_path / "set.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    import_dataset(workspace, "counted", tmp_path / "set.jsonl")
+
+    def run(keys, *options, text="we went ."):
+        (tmp_path / "mine.json").write_text(json.dumps(dict.fromkeys(map(str, keys), text)))
+        return cli("systems", "import", "mine", tmp_path / "mine.json", "--data=counted", *options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("keys", "doubt"),
+    [
+        (range(10), "from 0 to 9, as row numbers do"),
+        (range(1, 11), "from 1 to 10, as row numbers do"),
+        ([0, 1, 3, 4, 7], "row numbers"),
+        (range(70), "row numbers"),
+        (range(55, 65), "5 of its 10 ids match nothing"),
+        ([20, 31, 45, 58], "part of the training split"),
+    ],
+)
+def test_keys_that_look_wrong_are_stored_only_on_request(add, workspace, keys, doubt):
+    refused = add(keys)
+    assert (refused.code, names(workspace)) == (2, ["human"])
+    assert doubt in refused.err
+    assert "--yes" in refused.err
+    assert add(keys, "--overwrite").code == 2
+    assert doubt in " ".join(add(keys, "--yes", "--json").json["warnings"])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [range(50, 60), range(50, 61), [52, 57], range(40, 60), range(40), range(60), [17, 25, 33]],
+)
+def test_right_keys_are_stored_without_a_question(add, keys):
+    done = add(keys)
+    assert done.code == 0
+    assert "wrong keys" not in done.err
+
+
+def test_row_numbers_are_not_taken_for_vists_training_ids(cli, workspace, reference_data, tmp_path):
+    import_dataset(workspace, "vist", reference_data / "vist/sis/train.story-in-sequence.json")
+    (tmp_path / "rows.json").write_text(json.dumps(dict.fromkeys(range(5055), "we went .")))
+    refused = cli("systems", "import", "rows", tmp_path / "rows.json", "--data=vist")
+    assert (refused.code, names(workspace)) == (2, ["human"])
+    assert "3,122 in train" in refused.err
+
+
+@pytest.mark.parametrize(("answer", "code"), [("y", 0), ("", 2)])
+def test_someone_at_a_terminal_is_asked(add, workspace, monkeypatch, answer, code):
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr("typer.confirm", lambda *_, **__: answer == "y")
+    assert add(range(10)).code == code
+    assert ("mine" in names(workspace)) == (code == 0)
+
+
+def test_replacing_says_what_goes_and_spares_other_splits(add, workspace):
+    add(range(40, 60))
+    add_scores(workspace, "mine", "test")
+    loss = "removes 10 test stories with their scores (CIDEr)."
+    refused, done = (add(range(50, 60), *flag, text="new .") for flag in ([], ["--overwrite"]))
+    assert (refused.code, done.code) == (2, 0)
+    assert loss in refused.err
+    assert loss in done.err
+    with workspace.read() as connection:
+        assert set(story_counts(connection, get_system(connection, "mine").id)) == {"val", "test"}
+
+
+def test_a_system_is_removed_on_request_unless_a_study_uses_it(any_workspace):
+    add_dataset(any_workspace, systems=("alpha", "spare"))
+    add_scores(any_workspace, "spare", "test")
+    design = {"name": "pilot", "kind": "turing", "dataset": "toy", "systems": "alpha", "items": 3}
+    create_study(any_workspace, parse_design(design))
+    for name, reason in (("alpha", "a study uses it: pilot"), ("human", "references")):
+        with pytest.raises(UserError, match=reason):
+            remove_system(any_workspace, name, None, True)
+    with pytest.raises(Unconfirmed, match=r"12 test stories with their scores \(CIDEr\)"):
+        remove_system(any_workspace, "spare", None, False)
+    assert names(any_workspace) == ["human", "alpha", "spare"]
+    assert "12 test stories" in remove_system(any_workspace, "spare", None, True)
+    assert names(any_workspace) == ["human", "alpha"]
+
+
+def test_the_command_removes_the_system_of_one_data_set(cli, workspace):
+    for dataset in ("one", "two"):
+        add_dataset(workspace, dataset, count=1, systems=["alpha"])
+    assert "--data" in cli("systems", "remove", "alpha", "--yes").err
+    assert "Pass --yes to remove it" in cli("systems", "remove", "alpha", "--data=one").err
+    done = cli("systems", "remove", "alpha", "--data=one", "--yes")
+    assert done.out == "Removed the system 'alpha' of one: 1 test story.\n"
+    assert [s["dataset"] for s in cli("systems", "list", "--json").json["systems"]].count(
+        "two"
+    ) == 2
