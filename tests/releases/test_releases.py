@@ -1,0 +1,154 @@
+"""What a release stored opens whole. `record.py` made each folder here, and none is ever edited.
+
+A migration needs no change to these tests. One that fills new columns for old rows adds a test
+that takes the `opened` fixture.
+"""
+
+import csv
+import io
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from sqlalchemy import MetaData, create_engine, select
+
+from storyjury.app.jobs.control import list_jobs
+from storyjury.db.backup import restore_backup
+from storyjury.db.datasets import get_dataset
+from storyjury.db.migrations.upgrade import HEAD, stored_revision
+from storyjury.db.studies import get_study
+from storyjury.engine.metrics.audit_record import latest_audit
+from storyjury.studies.visit import visit
+from tests.voting import Judge, judge_batch, status_of
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/backup.json"))
+PROSE = {"notes"}  # Wording may improve.
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def old_database(release, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db", isolation_level=None)) as database:
+        database.executescript((release / "sqlite.sql").read_text(encoding="utf-8"))
+    return tmp_path / "old.db"
+
+
+@pytest.fixture
+def opened(release, old_database, any_workspace, monkeypatch):
+    """The release's workspace on each database. `cli` works on it, and its first use migrates."""
+    shutil.copytree(release / "files", any_workspace.root)
+    if any_workspace.db_url:
+        import psycopg
+
+        with psycopg.connect(any_workspace.db_url.replace("+psycopg", "")) as database:
+            database.execute((release / "postgresql.sql").read_text(encoding="utf-8"))
+        monkeypatch.setenv("STORYJURY_DB", any_workspace.db_url)
+    else:
+        shutil.copy(old_database, any_workspace.root / "storyjury.db")
+    return any_workspace
+
+
+def differences(old, new, place=""):
+    """Where `new` departs from `old`, other than by adding keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old:
+            if key not in new:
+                yield f"{place}/{key} is gone"
+            elif key not in PROSE:
+                yield from differences(old[key], new[key], f"{place}/{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for number, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, f"{place}/{number}")
+    elif new != (pytest.approx(old, rel=1e-6, abs=1e-6) if isinstance(old, float) else old):
+        yield f"{place} was {old!r:.200} and is {new!r:.200}"
+
+
+def rows_of(export):
+    if export.startswith("{"):
+        return [json.loads(line) for line in export.splitlines()]
+    return list(csv.DictReader(io.StringIO(export, newline="")))
+
+
+def contents(connection):
+    (schema := MetaData()).reflect(connection, only=lambda name, _: name != "alembic_version")
+    queries = {name: select(t).order_by(*t.primary_key) for name, t in schema.tables.items()}
+    return {name: [row._asdict() for row in connection.execute(q)] for name, q in queries.items()}
+
+
+def changed_rows(old_database, workspace):
+    engine = create_engine(f"sqlite:///{old_database}")
+    with engine.connect() as old, workspace.read() as new:
+        assert stored_revision(new) == HEAD
+        found = list(differences(contents(old), contents(new)))
+    engine.dispose()
+    return found
+
+
+def test_only_added_keys_and_wording_are_let_through():
+    old = {"rows": [{"p": 0.5, "n": 3}], "notes": ["a"], "low": None}
+    assert not list(differences(old, old | {"new": 1, "notes": []}))
+    for change in ({"rows": []}, {"rows": [{"p": 0.5}]}, {"rows": [{"p": 0.501, "n": 3}]}):
+        assert len(list(differences(old, old | change))) == 1
+
+
+def test_every_row_and_record_is_kept(opened, old_database):
+    assert changed_rows(old_database, opened) == []
+    [job], problems = list_jobs(opened)
+    assert (job.state, problems) == ("finished", [])
+    with opened.read() as connection:
+        dataset = get_dataset(connection, "drawn")
+    assert latest_audit(opened, dataset).rows
+
+
+def test_exports_and_results_are_the_same(opened, release, cli):
+    changed = []
+    for line in (release / "answers.jsonl").read_text().splitlines():
+        command, old = json.loads(line).values()
+        outcome = cli(*command.split())
+        assert outcome.code == 0, (command, outcome.err)
+        old, new = map(rows_of, (old, outcome.out)) if isinstance(old, str) else (old, outcome.json)
+        changed += differences(old, new, f"{command}: ")
+    assert changed == []
+
+
+def test_links_and_codes_hold_and_the_half_done_batch_is_finished(opened, release):
+    *finished, halfway = visits = json.loads((release / "visits.json").read_text())
+    for old in visits:
+        screen = visit(opened, old["query"], old["browser"])
+        kept = ["token", "number", "screens", "photos", "stories", "questions", "options"]
+        for key in ["step", *(kept if old is halfway else ["code", "return_link"])]:
+            assert not list(differences(old["screen"][key], screen[key], key))
+    assert all((opened.thumbnails / photo).is_file() for photo in screen["photos"])
+
+    with opened.read() as connection:
+        study = get_study(connection, "scripted")
+    assert status_of(opened, study).counted == 8
+    link = f"/annotate?key={halfway['query']['key']}"
+    judge = Judge(opened, study, "another browser", link)
+    assert judge.prefer("echo")["number"] == 4
+    assert judge.prefer("echo")["code"]
+    assert status_of(opened, study).counted == 9
+    link = f"/annotate?key={finished[0]['query']['key']}"
+    assert judge_batch(opened, study, "a newcomer", "echo", link).screen["code"]
+    assert status_of(opened, study).counted > 9
+
+
+def test_its_backup_restores(release, old_database, any_workspace, tmp_path):
+    files = [file for file in (release / "files").rglob("*") if file.is_file()]
+    with ZipFile(tmp_path / "old.zip", "w") as backup:
+        backup.write(old_database, "storyjury.db")
+        for file in [release / "backup.json", *files]:
+            backup.write(file, file.relative_to(release))
+    assert restore_backup(any_workspace, tmp_path / "old.zip") == len(files)
+    assert changed_rows(old_database, any_workspace) == []
+    for file in files:
+        restored = any_workspace.root / file.relative_to(release / "files")
+        assert restored.read_bytes() == file.read_bytes()
