@@ -1,11 +1,14 @@
 """Creates, revises, opens, closes and deletes studies."""
 
 import math
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
 
 from storyjury.db.assignments import has_votes
 from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError
-from storyjury.db.items import load_items, replace_items
+from storyjury.db.items import Item, load_items, replace_items
 from storyjury.db.schema.base import now
 from storyjury.db.studies import (
     Study,
@@ -16,6 +19,7 @@ from storyjury.db.studies import (
     lock_study,
     update_study,
 )
+from storyjury.db.systems import load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.sampling import plan_items
@@ -40,6 +44,9 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
 
         study = lock_study(connection, study.id)
         old = design_of(study).model_dump(mode="json")
+        if "formatter" not in design.model_fields_set:
+            design = design.model_copy(update={"formatter": old["formatter"]})
+            stored = design.model_dump(mode="json")
         changed = [key for key in stored if stored[key] != old[key]]
         judged = [key for key in changed if key != "panel"]
         if judged and has_votes(connection, study.id):
@@ -76,7 +83,8 @@ def design_warnings(workspace: Workspace, study: Study) -> list[str]:
     design = design_of(study)
     with workspace.read() as connection:
         stored = load_items(connection, study.id)
-    items = [item for item in stored if not item.is_check]
+        items = [item for item in stored if not item.is_check]
+        uncased = _without_capitals(connection, items)
     checked = {item.sequence_id for item in stored if item.is_check}
     warnings = []
     if design.checks and (not checked or checked & {item.sequence_id for item in items}):
@@ -94,7 +102,20 @@ def design_warnings(workspace: Workspace, study: Study) -> list[str]:
             f"On {whole:,} of {len(items):,} items a story does not divide into one sentence per "
             "photo, so all stories there are shown whole."
         )
+    if uncased and design.uniform_text and design.formatter > 1:
+        warnings.append(
+            f"{uncased!r} has no capitals, so a name in lower case can tell its stories from the "
+            "others. `formatter = 1` puts names in lower case in every story."
+        )
     return warnings
+
+
+def _without_capitals(connection: Connection, items: Sequence[Item]) -> str | None:
+    """A system that writes only lower case, if another in the study does not."""
+    tellers = {c.story_id: c.system for item in items for c in item.candidates if c.story_id}
+    texts = {story.id: story.text for story in load_stories(connection, ids=tellers)}
+    cased = {tellers[id_] for id_, text in texts.items() if id_ and text != text.lower()}
+    return min(filter(None, set(tellers.values()) - cased), default=None) if cased else None
 
 
 def set_open(workspace: Workspace, study: Study, is_open: bool) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
+from storyjury.db.characters import is_storable
 from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.text import read_text
 from storyjury.db.limits import check_name
@@ -17,6 +18,8 @@ from storyjury.db.studies import IMPORTED, Study
 from storyjury.studies.kinds import KINDS
 
 FORMAT = 1
+_MOST_SEED = 2**64
+_MOST_OTHERWISE = 10**15  # A browser's form holds such a number exactly.
 _TEXT_SETTINGS = ("name", "kind", "dataset", "split", "compare", "instructions", "consent")
 CONSENT = (
     "This is a research study about stories told from photos. You will read short stories and "
@@ -98,6 +101,7 @@ class Design(_Settings):
     instructions: Prose
     consent: Prose = CONSENT
     uniform_text: bool = True
+    formatter: Whole = Field(2, ge=1, le=2)  # Its version. See formatting.py.
     simulated: bool = False
     panel: Panel = Panel()
 
@@ -133,12 +137,14 @@ def _without_paste_marks(text: str) -> str:
 def design_toml(design: Design) -> str:
     """The file that would make this design."""
 
+    def written(value: object) -> str:
+        # TOML's strings, numbers, flags and lists are written as JSON's are, but for DEL.
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+
     def lines(values: Mapping[str, Any]) -> str:
-        # TOML's strings, numbers, flags and lists are written as JSON's are.
-        written = {key: json.dumps(value, ensure_ascii=False) for key, value in values.items()}
         return "".join(
-            f"{key if key.isascii() and key.isidentifier() else json.dumps(key)} = {value}\n"
-            for key, value in written.items()
+            f"{key if key.isascii() and key.isidentifier() else written(key)} = {written(value)}\n"
+            for key, value in values.items()
         )
 
     values = design.model_dump(exclude_none=True)
@@ -152,11 +158,33 @@ def design_of(study: Study) -> Design:
             f"The study {study.name!r} holds votes gathered with another tool. "
             "`storyjury analyse` reads them."
         )
-    return parse_design(study.design)
+    return _design({"formatter": 1, **study.design})  # The first release stored no version.
 
 
 def parse_design(values: Mapping[str, Any]) -> Design:
     """Check the settings, and fill in every default so that later releases cannot change one."""
+    for key, value in values.items():
+        _refuse_extremes(key, value)
+    return _design(values)
+
+
+def _refuse_extremes(key: str, value: object) -> None:
+    """Only for new designs: one that is stored must open, whatever it holds."""
+    most = _MOST_SEED if key == "seed" else _MOST_OTHERWISE
+    waiting = [value]
+    while waiting:
+        match waiting.pop():
+            case Mapping() as table:
+                waiting += table.items()
+            case list() | tuple() as parts:
+                waiting += parts
+            case int() | float() as number if abs(number) > most:
+                raise UserError(f"`{key}` is too large. No number there can exceed {most:,}.")
+            case str() as text if not is_storable(text):
+                raise UserError(f"`{key}` holds a NUL or half a character: {text!r:.60}.")
+
+
+def _design(values: Mapping[str, Any]) -> Design:
     if isinstance(values.get("format"), int) and values["format"] > FORMAT:
         raise UserError(f"The design has format {values['format']}. Upgrade Storyjury to read it.")
     _refuse_unknown(values, Design)

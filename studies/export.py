@@ -73,7 +73,7 @@ def export_table(
 
 def story_table(connection: Connection, study: Study) -> ExportTable:
     """One row per story in the study. Its id joins it to the votes."""
-    uniform = design_of(study).uniform_text
+    design = design_of(study)
     assert study.dataset_id is not None
     items = [item for item in load_items(connection, study.id) if not item.is_check]
     tellers = {c.story_id: c.system for item in items for c in item.candidates if c.story_id}
@@ -89,7 +89,7 @@ def story_table(connection: Connection, study: Study) -> ExportTable:
             [
                 *(study.name, sequence.key, tellers[story.id], story.id, story.key),
                 " ".join(photo.key for photo in sequence.photos),
-                *(story.text, display(texts, aligned=False, uniform=uniform)[0]),
+                *(story.text, display(texts, aligned=False, design=design)[0]),
                 *(study.simulated, study.template),
             ]
         )

@@ -1,7 +1,8 @@
 """The one formatter for what annotators read, so that a story's surface does not betray its source.
 
 Tokenised model output and ordinary prose come out alike: sentence case, ordinary spacing, straight
-quotes, and everyday words for placeholders. Nothing is read as markup.
+quotes, and everyday words for placeholders. A study shows the same text from start to end, so a
+released version never changes: a new rule needs a new value of the design's `formatter`.
 """
 
 import re
@@ -10,6 +11,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from storyjury.db.systems import Story
+from storyjury.studies.design import Design
+from storyjury.studies.stand_ins import PLACEHOLDER, with_names
 
 _SIGNS = str.maketrans(
     {
@@ -20,7 +23,7 @@ _SIGNS = str.maketrans(
         "\u2026": "...",
     }
 )
-# Names stay in lower case, as the real names in other stories must.
+# Version 1 puts these in lower case, as it does the real names in other stories.
 _STAND_INS = {
     "male": "john",
     "female": "mary",
@@ -35,7 +38,9 @@ _WORDS = [
     # VIST writes these two without brackets, once for each word of the name that it hid.
     (rf"(?:\[ ?)?\b{_PLACE}\b(?: ?\])?(?:,? (?:\[ ?)?{_PLACE}\b(?: ?\])?)+", r"[\1]"),
     (rf"(?:^|\b({_BEFORE_A_NAME}) ){_PLACE}\b", r"\1 [\2]"),
-    *((rf"\[ ?{name} ?\]", word) for name, word in _STAND_INS.items()),
+]
+_LOWER_NAMES = [(rf"\[ ?{name} ?\]", word) for name, word in _STAND_INS.items()]
+_MARKS = [
     (r"(?<!\S)(?:``|'')(?!\S)", '"'),
     (r"-lrb-", "("),
     (r"-rrb-", ")"),
@@ -56,16 +61,55 @@ _SPACING = [
     (r"(?<=s) '(?![\w'])", "'"),
 ]
 _SENTENCE_START = re.compile(r"""(?:^|(?<=[.!?] )|(?<=[.!?]["')] ))["'(]?\w""")
+_MARKDOWN = [
+    (r"(?m)^[ \t]*(?:```\w*|[-*_=]{3,})[ \t]*$", ""),
+    (r"(?m)^[ \t]*(?:>+|[-*+\u2022]|[0-9]{1,2}[.)])[ \t]+(?=\S)", ""),
+    (r"(?m)^[ \t]*#{1,6}[ \t]+(?![0-9]+ )(?=\S)", ""),
+    (r"!?\[([^\[\]]*)\]\((?:https?://|www\.)[^\s()]*\)", r"\1"),
+    # A story is cut at its photos, so the other half of a pair may be in another text.
+    (r"(?<![\w*])\*{2,3}(?=[^\s*])|(?<=[^\s*])\*{2,3}(?![\w*])", ""),
+    (r"(?<![\w*`])(\*|_{1,2}|`|~~)([^\s*_`~](?:[^*_`~]*[^\s*_`~])?)\1(?![\w*`])", r"\2"),
+    # A heading or a list's entry must not run into what follows it.
+    (r"(?<=\w)[ \t]*\n\s*(?=[A-Z])", ". "),
+]
+_TOKEN = re.compile(r"</?\s?(?:unk|eos|bos|sos|pad|start|end|s)\s?>|\bunk\b|-[lr]rb-", re.I)
+_ALWAYS_CAPITAL = re.compile(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|april|june|july|august"
+    r"|september|october|november|december|christmas|halloween|easter|thanksgiving"
+    r"|(?:mrs?|ms|dr|prof|st)(?=\. \w))\b"
+)
 
 
 @lru_cache(4096)  # Each sentence is shown to several annotators.
 def format_text(text: str) -> str:
+    """Version 1: names in lower case, one name for each kind of placeholder, Markdown as typed."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_SIGNS).lower().split())
-    for pattern, replacement in _WORDS:
+    return _as_prose(_replaced(text, _WORDS + _LOWER_NAMES))
+
+
+@lru_cache(1024)
+def format_story(*texts: str) -> tuple[str, ...]:
+    """Version 2: names keep their capitals, people are told apart, and Markdown's marks go."""
+    prose = map(_as_prose, with_names([_plain_words(text) for text in texts]))
+    return tuple(_ALWAYS_CAPITAL.sub(lambda word: word[0].title(), text) for text in prose)
+
+
+def _plain_words(text: str) -> str:
+    text = _replaced(unicodedata.normalize("NFC", text), _MARKDOWN).translate(_SIGNS)
+    text = " ".join((text.lower() if text.isupper() else text).split())
+    text = _TOKEN.sub(lambda token: token[0].lower(), text)
+    text = PLACEHOLDER.sub(lambda found: f"[{found[1].lower()}{found[2]}]", text)
+    return _replaced(text, _WORDS)
+
+
+def _replaced(text: str, rules: Sequence[tuple[str, str]]) -> str:
+    for pattern, replacement in rules:
         text = re.sub(pattern, replacement, text)
-    text = " ".join(text.split())
-    for pattern, replacement in _SPACING:
-        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _as_prose(text: str) -> str:
+    text = _replaced(" ".join(_replaced(text, _MARKS).split()), _SPACING)
     text = re.sub(r"(?<!\S)([\"'(]?)i(?=[ ',!?]|\.?$|\. )", r"\1I", text)
     text = _SENTENCE_START.sub(lambda start: start[0].upper(), text)
     return text + "." if text[-1:].isalnum() else text
@@ -76,7 +120,9 @@ def sentences_for(story: Story, photos: int) -> list[str] | None:
     return story.sentences if story.sentences and len(story.sentences) == photos else None
 
 
-def display(texts: Sequence[str], aligned: bool, uniform: bool) -> list[str]:
+def display(texts: Sequence[str], aligned: bool, design: Design) -> list[str]:
     """What an annotator reads: a text per photo if `aligned`, otherwise the story as one text."""
-    shown = [format_text(text) if uniform else text for text in texts]
+    shown = list(texts)
+    if design.uniform_text:
+        shown = list(map(format_text, texts) if design.formatter == 1 else format_story(*texts))
     return shown if aligned else [" ".join(filter(None, shown))]

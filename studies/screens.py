@@ -59,7 +59,7 @@ def item_screen(
 
     def row(story_id: int | None, damaged: list[str] | None = None) -> list[str]:
         sentences = texts[story_id] if story_id else damaged or []
-        return display(sentences, item.aligned, design.uniform_text)
+        return display(sentences, item.aligned, design)
 
     options = [
         {"value": letter, "label": f"Story {letter.upper()}", "key": letter}

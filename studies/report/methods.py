@@ -71,7 +71,12 @@ def _design(facts: StudyFacts) -> str:
         "sequence twice.",
     ]
     if design.uniform_text:
-        sentences.append("All stories were shown with the same capitalisation and spacing.")
+        sentences.append(
+            "All stories were shown with the same capitalisation and spacing."
+            if design.formatter == 1
+            else "All stories were shown in sentence case with the same spacing, with names in "
+            "place of placeholders, and with any other capitals as written."
+        )
     return " ".join(sentences)
 
 

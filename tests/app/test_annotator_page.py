@@ -11,6 +11,7 @@ from storyjury.app.server import launcher
 from storyjury.db.systems import Story, store_system
 from storyjury.db.votes import load_judgements
 from storyjury.db.workspace import Workspace
+from storyjury.studies.formatting import format_story
 from storyjury.studies.links import open_link, panel_link, personal_links
 from tests.browser import LAPTOP, PHONE, Server, chromium, open_page
 from tests.corpus import add_dataset, add_system
@@ -188,17 +189,21 @@ def test_markdown_html_and_right_to_left_text_appear_literally(workspace, server
     page = open_page(browser, open_link(study, server.url))
     expect(page.get_by_text(own["consent"], exact=True)).to_be_visible()
     begin(page)
-    for text in (*AWKWARD, own["aspects"]["fun"]):
+    for text in (*(format_story(*AWKWARD) if uniform else AWKWARD), own["aspects"]["fun"]):
         expect(page.get_by_text(text, exact=True)).to_be_visible()
     assert page.locator(".stories p *").count() == 0
     assert page.locator("#judging img").count() == 5
     direction = "cell => getComputedStyle(cell).direction"
     assert page.get_by_text(AWKWARD[2]).evaluate(direction) == "rtl"
     page.get_by_label("Comment").fill(AWKWARD[4])
+    # As when a paste is cut off in the middle of an emoji.
+    page.get_by_label("Comment").evaluate(
+        r"box => { box.value += '\0\x1b\ud83d'; box.dispatchEvent(new Event('input')) }"
+    )
     page.get_by_role("radio", name="Tie").check()
     page.get_by_role("button", name="Next").click()
     at(page, 2)
-    assert stored(workspace, study)[0].comment == AWKWARD[4]
+    assert stored(workspace, study)[0].comment == AWKWARD[4] + "\x1b?"
 
 
 def test_an_item_fits_a_laptop_and_works_on_a_phone(workspace, server, browser):

@@ -1,4 +1,10 @@
+import tomllib
+
+import pytest
+
+from storyjury.db.errors import UserError
 from storyjury.db.votes import load_judgements
+from storyjury.studies.design import Design, Panel, design_toml, parse_design, read_design
 from storyjury.studies.links import panel_link
 from tests.corpus import add_dataset
 from tests.voting import Judge, make_study
@@ -35,3 +41,26 @@ def test_odd_parameters_of_a_link_are_refused_or_left_out(any_workspace):
             assert judge.annotator.details == {}
         judge.query |= {"key": judge.query["key"] + odd}
         assert "not valid" in judge.look()["text"]
+
+
+@pytest.mark.parametrize("key", [*Design.model_fields, *(f"panel.{k}" for k in Panel.model_fields)])
+def test_any_value_in_a_design_is_refused_or_kept(key, tmp_path):
+    usual = {"name": '"a"', "kind": '"turing"', "dataset": '"d"', "systems": '["s"]'}
+    texts = [
+        r'"a\u0000"',
+        r'"a\ud800"',
+        r'"\u001b[0m\u007f"',
+        r"'a\b'",
+        r'{"\U00020000" = "\u007f?"}',
+    ]
+    numbers = ["9" * 20, "-" + "9" * 20, "9" * 5000, "0x" + "f" * 5000, "1e308", "inf"]
+    for value in [*texts, *numbers, *(f"[{value}]" for value in texts + numbers)]:
+        lines = [f"{name} = {text}" for name, text in (usual | {key: value}).items()]
+        (tmp_path / "s.toml").write_text("\n".join(lines), encoding="utf-8")
+        try:
+            design = read_design(tmp_path / "s.toml")
+        except UserError:
+            continue
+        assert value not in numbers
+        assert "u0000" not in value
+        assert parse_design(tomllib.loads(design_toml(design))) == design
