@@ -1,27 +1,33 @@
 """A backup is one zip file: a manifest, the database as SQLite, and the workspace's files."""
 
+import filecmp
 import json
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import replacing
+from storyjury.db.files.scratch import scratch_folder, sweep
 from storyjury.db.schema.base import now
 from storyjury.db.snapshot import copy_rows, is_empty, sqlite_file, write_snapshot
 from storyjury.db.sqlite_copies import copies_set_aside
 from storyjury.db.workspace import Workspace
+from storyjury.db.write_failures import writing
 
 FORMAT = 1
 Files = Literal["none", "thumbnails", "all"]
 _MANIFEST = "backup.json"
 _DATABASE = "storyjury.db"
 _FILES = "files/"
+_OCCUPIED = (
+    "A backup is never restored over existing work. Name a new folder with --workspace "
+    "and, on PostgreSQL, an empty database with --db."
+)
 
 
 def write_backup(
@@ -33,16 +39,18 @@ def write_backup(
     """Return how many files went in beside the database."""
     if workspace.db_url is None and not (workspace.root / _DATABASE).exists():
         raise UserError(f"{workspace.root} is not a workspace. Name one with --workspace.")
+    sweep(path.parent)
     if path.exists():
         raise UserError(f"{path} exists already. Name a new file, such as {path.stem}-2.zip.")
-    with replacing(path) as scratch, TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+    with replacing(path) as scratch:
         scratch.touch(mode=0o600)  # It holds the server's secrets and annotators' ids.
-        write_snapshot(workspace.engine, Path(folder, _DATABASE))
+        snapshot = scratch.with_name(_DATABASE)
+        write_snapshot(workspace.engine, snapshot)
         # Listed after the snapshot, so that every file it refers to is there.
         wanted = sorted(_workspace_files(workspace, files))
         with ZipFile(scratch, "w", strict_timestamps=False) as archive:
             archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, "made": now().isoformat()}))
-            archive.write(Path(folder, _DATABASE), _DATABASE, ZIP_DEFLATED, compresslevel=1)
+            archive.write(snapshot, _DATABASE, ZIP_DEFLATED, compresslevel=1)
             for done, file in enumerate(wanted, 1):
                 with suppress(FileNotFoundError):  # A running job may have replaced it.
                     archive.write(file, _FILES + file.relative_to(workspace.root).as_posix())
@@ -70,10 +78,12 @@ def restore_backup(workspace: Workspace, path: Path) -> int:
         with ZipFile(path) as archive:
             _check_format(archive, path)
             names = _file_names(archive, path)
-            _check_room(workspace, names)
-            with TemporaryDirectory(prefix=".", dir=workspace.root) as folder:
+            with workspace.read() as connection:
+                if not is_empty(connection):
+                    raise UserError(_OCCUPIED)
+            with writing(workspace.root), scratch_folder(workspace.root) as folder:
                 archive.extractall(folder, [_DATABASE, *(_FILES + name for name in names)])
-                _install(workspace, Path(folder), names)
+                _install(workspace, folder, names)
     except (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError):
         raise UserError(f"{path} is damaged, or is not a Storyjury backup.") from None
     except OSError as error:
@@ -100,25 +110,28 @@ def _file_names(archive: ZipFile, path: Path) -> list[str]:
     return names
 
 
-def _check_room(workspace: Workspace, names: list[str]) -> None:
-    with workspace.read() as connection:
-        used = not is_empty(connection)
-    # Thumbnails of one name are the same picture.
-    others = (name for name in names if not name.startswith(f"{workspace.thumbnails.name}/"))
-    if used or any((workspace.root / name).exists() for name in others):
-        raise UserError(
-            "A backup is never restored over existing work. Name a new folder with --workspace "
-            "and, on PostgreSQL, an empty database with --db."
-        )
-
-
 def _install(workspace: Workspace, folder: Path, names: list[str]) -> None:
-    with (
-        sqlite_file(folder / _DATABASE) as snapshot,
-        snapshot.connect() as source,
-        workspace.write() as target,
-    ):
-        copy_rows(source, target)
-        for name in names:
-            (workspace.root / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(folder / _FILES / name, workspace.root / name)
+    """The rows are committed last, so a restore that was killed has left only files of its own."""
+    for parent in {(workspace.root / name).parent for name in names}:
+        sweep(parent)
+    missing = []
+    for name in names:
+        if not (path := workspace.root / name).exists():
+            missing.append(name)
+        # Thumbnails of one name are the same picture.
+        elif path.parent != workspace.thumbnails and not filecmp.cmp(
+            path, folder / _FILES / name, shallow=False
+        ):
+            raise UserError(_OCCUPIED)
+    with ExitStack() as on_failure:
+        with (
+            sqlite_file(folder / _DATABASE) as snapshot,
+            snapshot.connect() as source,
+            workspace.write() as target,
+        ):
+            copy_rows(source, target)
+            for name in missing:
+                with replacing(workspace.root / name) as scratch:
+                    shutil.move(folder / _FILES / name, scratch)
+                on_failure.callback((workspace.root / name).unlink, missing_ok=True)
+        on_failure.pop_all()

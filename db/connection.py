@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError
 
 from storyjury.db.errors import UserError
 from storyjury.db.migrations.upgrade import upgrade
+from storyjury.db.write_failures import writing
 
 BUSY_SECONDS = 60
 _OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
@@ -19,7 +20,7 @@ def open_database(address: str | URL, keep_copy: bool = True) -> Engine:
     url = _parse(address)
     engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
     try:
-        with ExitStack() as on_failure:
+        with writing(), ExitStack() as on_failure:
             on_failure.callback(engine.dispose)
             upgrade(engine, keep_copy)
             on_failure.pop_all()

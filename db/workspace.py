@@ -9,6 +9,7 @@ from sqlalchemy import URL, Connection, Engine
 
 from storyjury.db.connection import BUSY_SECONDS, open_database
 from storyjury.db.errors import UserError
+from storyjury.db.files.scratch import sweep
 
 
 class Workspace:
@@ -34,6 +35,7 @@ class Workspace:
                     raise UserError(
                         f"The workspace {self.root} cannot be made: {error.strerror}."
                     ) from None
+                sweep(self.root)
                 default = URL.create("sqlite", database=str(self.root / "storyjury.db"))
                 self._engine = open_database(self.db_url or default)
             return self._engine

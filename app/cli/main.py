@@ -28,6 +28,7 @@ from storyjury.app.cli import (
 )
 from storyjury.app.cli.shell import say
 from storyjury.db.errors import UserError
+from storyjury.db.write_failures import writing
 
 _GROUPS = (
     *(demo, serve, data, features, train, tell, reproduce, systems, score, audit),
@@ -100,9 +101,23 @@ def _global_options_first(arguments: Sequence[str]) -> list[str]:
     return front + rest + remaining
 
 
+def _flush_results() -> None:
+    """Here a failure can still be explained, which it cannot once Python is exiting."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or it would try again.
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
 def main(arguments: Sequence[str]) -> int:
     try:
-        cli(_global_options_first(arguments), prog_name="storyjury")
+        with writing():
+            try:
+                cli(_global_options_first(arguments), prog_name="storyjury")
+            finally:
+                _flush_results()
     except UserError as error:
         say(f"Error: {error}")
         return 2

@@ -11,6 +11,7 @@ from storyjury.app.server.access import Access
 from storyjury.app.views.notices import show_error
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
+from storyjury.db.write_failures import writing
 
 _PACKAGE = "storyjury.app.pages"
 # Streamlit's own margins would cost a row of photos a fifth of a laptop's screen.
@@ -49,7 +50,8 @@ def run_page(workspace: Workspace, access: Access) -> None:
 def _page(workspace: Workspace, module: str, title: str, icon: str | None = None) -> st.Page:
     def render() -> None:
         try:
-            import_module(f"{_PACKAGE}.{module}").render(workspace)
+            with writing():
+                import_module(f"{_PACKAGE}.{module}").render(workspace)
         except UserError as error:
             show_error(str(error))
 

@@ -1,30 +1,44 @@
-"""Writes a file whole or not at all."""
+"""Writes a file, or several, whole or not at all."""
 
 import json
 import os
-import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from storyjury.db.errors import UserError
+from storyjury.db.files.scratch import scratch_folder
+from storyjury.db.write_failures import writing
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` if the block ends without an error."""
-    scratch = path.with_name(f".{secrets.token_hex(4)}.partial{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield scratch
-            with scratch.open("r+b") as written:
-                os.fsync(written.fileno())
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"{path} cannot be written: {error.strerror or error}.") from error
+    """Yield a scratch path that becomes `path` if the block ends without an error.
+
+    It is alone in a folder, which the block may use for other files that it needs meanwhile.
+    """
+    with writing(path), scratch_folder(path.parent) as folder:
+        scratch = folder / f".new{path.suffix}"
+        yield scratch
+        _flush(scratch)
+        scratch.replace(path)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """None is replaced until all are on the disk. Then they are, in the order given."""
+    with writing(folder), scratch_folder(folder) as scratch:
+        staged = {name: scratch / f".{number}" for number, name in enumerate(files)}
+        for name, content in files.items():
+            staged[name].write_bytes(content)
+            _flush(staged[name])
+        for name in files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        for name in files:
+            staged[name].replace(folder / name)
+
+
+def _flush(path: Path) -> None:
+    with path.open("r+b") as written:
+        os.fsync(written.fileno())
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -36,5 +50,9 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
+def json_bytes(value: object) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
 def write_json(path: Path, value: object) -> None:
-    write_text(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+    write_bytes(path, json_bytes(value))

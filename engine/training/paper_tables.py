@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from storyjury.db.files.atomic import write_json, write_text
+from storyjury.db.files.atomic import json_bytes, write_files
 from storyjury.db.files.exports import latex_table
 from storyjury.engine.metrics.names import metric_label
 from storyjury.engine.metrics.results import Report, Result
@@ -51,7 +51,10 @@ def write_tables(folder: Path, sheets: Mapping[str, Sheet], report: Report) -> N
         table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
         markdown.append("\n\n".join([f"## {paper}", table, *sheet.notes]) + "\n")
         latex.append(latex_table(sheet.header, sheet.rows, " ".join([f"{paper}.", *sheet.notes])))
-    write_text(folder / "tables.md", "\n".join(markdown))
-    write_text(folder / "tables.tex", "\n".join(latex))
-    write_text(folder / "scores.csv", as_csv(report))
-    write_json(folder / "scores.json", as_json(report))
+    files = {
+        "tables.md": "\n".join(markdown).encode(),
+        "tables.tex": "\n".join(latex).encode(),
+        "scores.csv": as_csv(report).encode(),
+        "scores.json": json_bytes(as_json(report)),
+    }
+    write_files(folder, files)

@@ -12,7 +12,7 @@ import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
 from storyjury.db.errors import UserError
-from storyjury.db.files.atomic import write_bytes, write_json
+from storyjury.db.files.atomic import json_bytes, write_files, write_json
 from storyjury.db.files.exports import csv_text, latex_escape, latex_table
 from storyjury.db.files.text import read_json
 from storyjury.db.studies import IMPORTED, get_study
@@ -178,9 +178,8 @@ def _replace_files(out: Path, files: dict[str, bytes], earlier: set[str]) -> Non
         if (out / name).exists():
             raise UserError(f"{out / name} exists and is not a report's. Choose another folder.")
     # Listed before they are written, so that an interrupted run can simply be repeated.
-    write_json(out / _MANIFEST, {"storyjury_report": FORMAT, "files": sorted({*files, *earlier})})
-    for name, content in files.items():
-        write_bytes(out / name, content)
+    listed = json_bytes({"storyjury_report": FORMAT, "files": sorted({*files, *earlier})})
+    write_files(out, {_MANIFEST: listed, **files})
     for name in earlier - files.keys():
         (out / name).unlink(missing_ok=True)
     write_json(out / _MANIFEST, {"storyjury_report": FORMAT, "files": sorted(files)})

@@ -1,0 +1,55 @@
+"""Puts a failed write, to a file or to either database, into words."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from storyjury.db.errors import UserError
+
+_NO_ROOM = "Make room, then try again."
+_CURES = {
+    errno.ENOSPC: _NO_ROOM,
+    errno.EDQUOT: _NO_ROOM,
+    errno.EFBIG: "Raise the limit on file size (`ulimit -f`) or use another disk, then try again.",
+}
+# SQLite does not pass on the system's reason, and reports a quota or a size limit as IOERR.
+_SQLITE = {
+    sqlite3.SQLITE_FULL: f"the disk is full. {_NO_ROOM}",
+    sqlite3.SQLITE_IOERR: (
+        "the disk is full or failing, or a quota or a limit on file size (`ulimit -f`) was "
+        "reached. Mend that, then try again."
+    ),
+    sqlite3.SQLITE_READONLY: "it, or its folder, is read-only.",
+}
+_POSTGRESQL = {
+    "53100": f"the server's disk is full. {_NO_ROOM}",
+    "58030": "the server's disk failed.",
+    "25006": "it is read-only.",
+}
+
+
+@contextmanager
+def writing(target: object = None) -> Iterator[None]:
+    """With no `target`, as around a whole command, only errors that no read can cause are taken.
+
+    Never use it around an annotator's step. There a `UserError` is a final answer, while any other
+    error makes the browser send its vote again.
+    """
+    try:
+        yield
+    except OSError as error:
+        if target is None and error.errno not in _CURES:
+            raise
+        what, cure = target or error.filename or "The output", _CURES.get(error.errno or 0, "")
+        message = f"{what} cannot be written: {error.strerror or error}. {cure}"
+        raise UserError(message.strip()) from error
+    except Exception as error:
+        if not (reason := _database_reason(getattr(error, "orig", error))):
+            raise
+        raise UserError(f"{target or 'The database'} cannot be written: {reason}") from error
+
+
+def _database_reason(error: object) -> str | None:
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return _SQLITE.get(primary_code) or _POSTGRESQL.get(getattr(error, "sqlstate", ""))
