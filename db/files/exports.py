@@ -1,15 +1,15 @@
 """Writes tables for spreadsheets and for LaTeX, so that users' text stays text in both."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
+from storyjury.db.characters import storable
 from storyjury.db.files.atomic import write_text
+from storyjury.db.files.formulas import neutralised
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+@\uff1d\uff0b\uff0d\uff20-]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')  # LibreOffice splits on all of these at once.
 _LATEX = str.maketrans(
     {
         **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -29,21 +29,19 @@ _LATEX = str.maketrans(
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """CSV whose text no spreadsheet runs as a formula. None and NaN are left blank."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_csv_cell, header))
-    writer.writerows(map(_csv_cell, row) for row in rows)
-    return text.getvalue()
+    lines = (",".join(map(_csv_cell, row)) or '""' for row in chain([header], rows))
+    return "".join(f"{line}\r\n" for line in lines)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     write_text(path, csv_text(header, rows))
 
 
-def _csv_cell(value: object) -> object:
-    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
-        return "'" + value
-    return None if isinstance(value, float) and value != value else value
+def _csv_cell(value: object) -> str:
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    text = neutralised(storable(str(value)))
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def latex_escape(text: str) -> str:

@@ -3,8 +3,11 @@
 import hashlib
 import io
 import re
+import threading
 import warnings
 from collections.abc import Sequence
+from contextlib import closing, nullcontext
+from math import ceil
 from pathlib import Path
 
 import pillow_heif
@@ -18,6 +21,9 @@ PHOTO_SUFFIXES = frozenset(
     ".jpg .jpeg .jpe .jfif .png .gif .webp .heic .heif .avif .bmp .tif .tiff".split()  # noqa: SIM905
 )
 THUMBNAIL_PIXELS = 640
+_HUGE_PIXELS = 25_000_000
+_AMPLE_SIDE = 3000
+_ONE_HUGE_PICTURE = threading.Lock()
 
 # Pillow knows more formats, but some of them run other programs on the file.
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
@@ -29,7 +35,7 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # Re
 
 
 def open_photo(source: Path | bytes, label: str = "The photo", least: int = 0) -> Image.Image:
-    """The upright picture in sRGB. With `least`, a JPEG may come smaller, down to that size."""
+    """The upright picture in sRGB. A huge one comes smaller, as may a JPEG, down to `least`."""
     if isinstance(source, Path):
         label, source = str(source), read_bytes(source, MAX_PHOTO_BYTES)
     if len(source) > MAX_PHOTO_BYTES:
@@ -38,10 +44,9 @@ def open_photo(source: Path | bytes, label: str = "The photo", least: int = 0) -
         image = Image.open(io.BytesIO(source), formats=[f for f in _FORMATS if f in Image.OPEN])
         if image.width * image.height > MAX_PHOTO_PIXELS:
             raise Image.DecompressionBombError
-        if least:
-            image.draft(None, (least, least))
-        image.load()
-        return _in_srgb(_upright(image))
+        return _in_srgb(_upright(_decoded(image, least)))
+    except MemoryError:
+        raise UserError(f"{label} is too large for the memory left. Save it smaller.") from None
     except Image.DecompressionBombError:
         limit = MAX_PHOTO_PIXELS // 10**6
         raise UserError(f"{label} is larger than the limit of {limit} megapixels.") from None
@@ -49,6 +54,26 @@ def open_photo(source: Path | bytes, label: str = "The photo", least: int = 0) -
         raise UserError(f"{label} is not a JPEG, PNG, GIF, WebP, HEIC or TIFF picture.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise UserError(f"{label} is damaged: {str(error).strip().rstrip('.')}.") from None
+
+
+def _decoded(image: Image.Image, least: int) -> Image.Image:
+    """Huge pictures are decoded one at a time, and shrunk before anything copies them."""
+    whole = image.width * image.height
+    if least or whole > _HUGE_PIXELS:
+        image.draft(None, (least or _AMPLE_SIDE,) * 2)
+    pixels = image.width * image.height
+    # A progressive JPEG is held whole, however small it comes out.
+    held = whole if image.info.get("progressive") else pixels
+    with _ONE_HUGE_PICTURE if held > _HUGE_PIXELS else nullcontext():
+        if pixels <= _HUGE_PIXELS:
+            image.load()
+            return image
+        with closing(image):
+            image.load()  # A TIFF turns upright here, which can swap its sides.
+            scale = _AMPLE_SIDE / pixels**0.5
+            size = (ceil(image.width * scale), ceil(image.height * scale))
+            # Any other filter copies it first. Whoever asked smooths it while shrinking it further.
+            return image.resize(size, Image.Resampling.NEAREST)
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -91,6 +91,8 @@ def scatter(
             y=alt.Y("human:Q", title=y_title, axis=grid, scale=y_scale),
             color=categories("systems", names),
             shape=shapes("systems", names),
+            # Vega-Lite's own description would read a name in an axis's title as code.
+            description="key:N",
             opacity=alt.when(chosen).then(alt.value(0.8)).otherwise(alt.value(0.2)),
             tooltip=[
                 *("item:N", "systems:N", "judgements:Q"),

@@ -106,3 +106,28 @@ def test_folders_expand_in_natural_order(tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(UserError, match="holds no photos"):
         photo_files([tmp_path / "empty"])
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"), [("RGBA", "PNG"), ("P", "GIF"), ("RGB", "TIFF"), ("RGB", "JPEG")]
+)
+def test_huge_pictures_are_shrunk_at_once_and_keep_their_looks(mode, kind, monkeypatch):
+    monkeypatch.setattr(photos, "_HUGE_PIXELS", 10_000)
+    monkeypatch.setattr(photos, "_AMPLE_SIDE", 100)
+    image = orange((1600, 400))
+    image.paste("blue", (0, 0, 800, 400))
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    opened = open_photo(saved(image.convert(mode, palette=Image.Palette.ADAPTIVE), kind, exif=exif))
+    assert opened.size == ((200, 50) if kind == "GIF" else (50, 200))
+    assert opened.getpixel((20, 20)) == pytest.approx((0, 0, 255), abs=5)
+
+
+def test_a_picture_that_memory_cannot_hold_is_refused_by_name(monkeypatch):
+    def no_room(*_):
+        raise MemoryError
+
+    content = saved(orange(), "PNG")
+    monkeypatch.setattr(Image.core, "new", no_room)
+    with pytest.raises(UserError, match=r"wall\.png is too large for the memory"):
+        open_photo(content, "wall.png")
