@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError
 
 from storyjury.db.errors import UserError
 from storyjury.db.migrations.upgrade import upgrade
+from storyjury.db.unstorable import explain_unstorable
 from storyjury.db.write_failures import writing
 
 BUSY_SECONDS = 60
@@ -19,6 +20,7 @@ _OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 def open_database(address: str | URL, keep_copy: bool = True) -> Engine:
     url = _parse(address)
     engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
+    event.listen(engine, "handle_error", explain_unstorable)
     try:
         with writing(), ExitStack() as on_failure:
             on_failure.callback(engine.dispose)

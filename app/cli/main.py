@@ -26,6 +26,7 @@ from storyjury.app.cli import (
     tell,
     train,
 )
+from storyjury.app.cli.bounds import bound_numbers
 from storyjury.app.cli.shell import say
 from storyjury.db.errors import UserError
 from storyjury.db.write_failures import writing
@@ -55,6 +56,7 @@ cli = typer.Typer(
 )
 for group in _GROUPS:
     cli.add_typer(group.commands)
+bound_numbers(cli)
 
 
 def _print_version(asked: bool) -> None:

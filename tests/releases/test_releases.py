@@ -19,6 +19,7 @@ from sqlalchemy import MetaData, create_engine, select
 from storyjury.app.jobs.control import list_jobs
 from storyjury.db.backup import restore_backup
 from storyjury.db.datasets import get_dataset
+from storyjury.db.files.formulas import restored
 from storyjury.db.migrations.upgrade import HEAD, stored_revision
 from storyjury.db.studies import get_study
 from storyjury.engine.metrics.audit_record import latest_audit
@@ -74,7 +75,8 @@ def differences(old, new, place=""):
 def rows_of(export):
     if export.startswith("{"):
         return [json.loads(line) for line in export.splitlines()]
-    return list(csv.DictReader(io.StringIO(export, newline="")))
+    rows = csv.DictReader(io.StringIO(export, newline=""))
+    return [{name: restored(cell) for name, cell in row.items()} for row in rows]
 
 
 def contents(connection):

@@ -3,6 +3,7 @@ import tomllib
 import pytest
 
 from storyjury.db.errors import UserError
+from storyjury.db.studies import get_study
 from storyjury.db.votes import load_judgements
 from storyjury.studies.design import Design, Panel, design_toml, parse_design, read_design
 from storyjury.studies.links import panel_link
@@ -64,3 +65,10 @@ def test_any_value_in_a_design_is_refused_or_kept(key, tmp_path):
         assert value not in numbers
         assert "u0000" not in value
         assert parse_design(tomllib.loads(design_toml(design))) == design
+
+
+def test_an_odd_name_is_refused_in_words_by_either_database(any_workspace):
+    with any_workspace.read() as connection:
+        for name in ODD:
+            with pytest.raises(UserError, match=r"no study|'a\\.*b' holds a NUL"):
+                get_study(connection, name)
