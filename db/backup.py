@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
@@ -64,12 +65,14 @@ def _workspace_files(workspace: Workspace, files: Files) -> Iterator[Path]:
         return
     # They may hold people who have since been erased.
     old_copies = {copy.name for copy in copies_set_aside(workspace.engine)}
-    for file in (workspace.root if files == "all" else workspace.thumbnails).rglob("*"):
-        parts = file.relative_to(workspace.root).parts
-        half_written = any(part.startswith(".") for part in parts)
-        database = parts[0].startswith(_DATABASE) or file.name in old_copies
-        if file.is_file() and not half_written and not database:
-            yield file
+    # Unlike `rglob`, it bears a folder that goes meanwhile, as every writer's scratch does.
+    for folder, _, names in os.walk(workspace.root if files == "all" else workspace.thumbnails):
+        for file in (Path(folder, name) for name in names):
+            parts = file.relative_to(workspace.root).parts
+            half_written = any(part.startswith(".") for part in parts)
+            database = parts[0].startswith(_DATABASE) or file.name in old_copies
+            if not half_written and not database and file.is_file():
+                yield file
 
 
 def restore_backup(workspace: Workspace, path: Path) -> int:

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from zipfile import ZipFile
 
@@ -6,6 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from storyjury.db.backup import restore_backup, write_backup
+from storyjury.db.files.atomic import write_text
 from storyjury.db.schema import metadata
 from storyjury.db.server_settings import get_secret
 from storyjury.db.votes import load_judgements
@@ -74,6 +76,18 @@ def test_a_backup_taken_during_voting_is_whole(any_workspace, tmp_path):
         kept
     )
     restored.close()
+
+
+def test_a_backup_bears_files_being_written(workspace, tmp_path):
+    add_dataset(workspace)
+    write_text(log := workspace.runs / "first/log.jsonl", "{}")
+    with ThreadPoolExecutor(1) as pool:
+        writes = pool.submit(lambda: [write_text(log, "{}") for _ in range(60)])
+        for number in count():
+            assert write_backup(workspace, tmp_path / f"{number}.zip", "all") == 6
+            if writes.done():
+                break
+    writes.result()
 
 
 def test_the_commands_keep_runs_on_request_and_overwrite_nothing(cli, workspace, tmp_path):
