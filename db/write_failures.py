@@ -39,6 +39,10 @@ def writing(target: object = None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if str(error.strerror).startswith("No usable temporary directory"):  # From `tempfile`.
+            raise UserError(
+                f"{error.strerror}. Make room in one, or name another in TMPDIR, then try again."
+            ) from error
         if target is None and error.errno not in _CURES:
             raise
         what, cure = target or error.filename or "The output", _CURES.get(error.errno or 0, "")

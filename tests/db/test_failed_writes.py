@@ -110,6 +110,15 @@ def test_results_sent_to_a_full_disk_are_not_taken_for_written(voted):
     )
 
 
+def test_no_room_for_a_temporary_file_is_explained():
+    script = (
+        "import tempfile; from storyjury.db.write_failures import writing; "
+        "writing()(tempfile.TemporaryFile)()"
+    )
+    last_line = start("-c", script, limit=0).stderr.splitlines()[-1]
+    assert "UserError: No usable temporary directory" in last_line
+
+
 def test_a_full_database_is_explained_only_where_that_is_asked_for(workspace):
     def overfill():
         with workspace.write() as connection:
