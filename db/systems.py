@@ -70,6 +70,12 @@ def get_system(connection: Connection, name: str, dataset: str | None = None) ->
     return found[0]
 
 
+def check_system_name(name: str) -> str:
+    if check_name("system", name) == HUMAN:
+        raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
+    return name
+
+
 def find_system(connection: Connection, dataset: Dataset, name: str) -> System | None:
     return next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
 
@@ -112,9 +118,8 @@ def store_system(
 
     `warn` is told what `overwrite` removes.
     """
-    check_name("system", name)
-    if (name == HUMAN) != (kind == "human"):
-        raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
+    if (name, kind) != (HUMAN, "human"):
+        check_system_name(name)
     details = dict(details or {})
     old = find_system(connection, dataset, name)
     if old is None:
@@ -151,7 +156,7 @@ def _make_room(
     made_alike = (system.kind, system.details) == (kind, details)
     stale = (old_splits & new_splits if made_alike else old_splits) - same
     if stale:
-        loss = check_replacing(connection, system, stale, new_splits, overwrite)
+        loss = _check_replacing(connection, system, stale, new_splits, overwrite)
         _delete_stories(connection, system, stale)
         if warn:
             warn(loss)
@@ -161,7 +166,22 @@ def _make_room(
     return [story for story in told if story.split not in same]
 
 
-def check_replacing(
+def foresee_replacing(
+    connection: Connection,
+    system: System,
+    split: str,
+    *,
+    made_alike: bool,
+    overwrite: bool,
+) -> str | None:
+    """Before slow work: say what new stories for `split` would remove, or refuse them."""
+    held = story_counts(connection, system.id).keys()
+    if stale := held & {split} if made_alike else set(held):
+        return _check_replacing(connection, system, stale, [split], overwrite)
+    return None
+
+
+def _check_replacing(
     connection: Connection,
     system: System,
     stale: Collection[str],

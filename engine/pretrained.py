@@ -15,8 +15,16 @@ from storyjury.db.datasets import SPLITS, Dataset, load_sequences
 from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.atomic import write_json
 from storyjury.db.files.text import read_json
-from storyjury.db.limits import MAX_SEQUENCE_PHOTOS, check_name
-from storyjury.db.systems import HUMAN, Story, System, list_systems, load_stories, store_system
+from storyjury.db.limits import MAX_SEQUENCE_PHOTOS
+from storyjury.db.systems import (
+    Story,
+    System,
+    check_system_name,
+    find_system,
+    foresee_replacing,
+    load_stories,
+    store_system,
+)
 from storyjury.db.workspace import Workspace
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.extraction import stored_picture
@@ -184,34 +192,34 @@ def generate_pretrained(
     limit: int | None = None,
     overwrite: bool = False,
     progress: Callable[[int, int], None] | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> System:
     """Tell the first `limit` sequences that have all their photos. A repeat goes on from there."""
-    check_name("system", name)
+    check_system_name(name)
     if split not in SPLITS:
         raise unknown_name("split", split, SPLITS)
     if limit is not None and limit < 1:
         raise UserError(f"The limit must be at least 1, not {limit}.")
     with workspace.read() as connection:
         sequences = load_sequences(connection, dataset.id, split)
-        old = next((s for s in list_systems(connection, dataset.id) if s.name == name), None)
-        told_before = (
-            [s.sequence_id for s in load_stories(connection, old.id, split)] if old else []
-        )
-    # Storing would refuse these too, but only after hours of work.
-    if name == HUMAN or (old and old.details != teller.details and not overwrite):
-        cure = "" if name == HUMAN else ", or pass --overwrite to replace it"
-        raise UserError(f"The system {name!r} was made another way. Choose another name{cure}.")
+        old = find_system(connection, dataset, name)
     usable = [each for each in sequences if all(p.thumbnail for p in each.photos)][:limit]
     if not usable:
         raise UserError(
             f"No {split} sequence of {dataset.name!r} has all its photos, and this model needs "
             "them. Import the data set again with --photos DIR."
         )
-    if told_before not in ([], [sequence.id for sequence in usable]) and not overwrite:
-        raise UserError(
-            f"The system {name!r} tells {len(told_before):,} {split} sequences, not these "
-            f"{len(usable):,}. Choose another name, or pass --overwrite to replace it."
-        )
+    if old:  # Storing would say the same, but only after hours of work.
+        with workspace.read() as connection:
+            told_before = [s.sequence_id for s in load_stories(connection, old.id, split)]
+            alike = old.details == teller.details
+            if not alike or told_before != [sequence.id for sequence in usable]:
+                loss = foresee_replacing(
+                    connection, old, split, made_alike=alike, overwrite=overwrite
+                )
+                if warn and loss:
+                    warn(loss)
+                    warn = None
     told = []
     for sequence in usable:
         asked = json.dumps([teller.details, [photo.thumbnail for photo in sequence.photos]])
@@ -225,5 +233,12 @@ def generate_pretrained(
             progress(len(told), len(usable))
     with workspace.write() as connection:
         return store_system(
-            connection, dataset, name, "pretrained", told, teller.details, overwrite=overwrite
+            connection,
+            dataset,
+            name,
+            "pretrained",
+            told,
+            teller.details,
+            overwrite=overwrite,
+            warn=warn,
         )

@@ -2,11 +2,24 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.app.cli.shell import (
+    JsonFlag,
+    open_workspace,
+    print_json,
+    print_table,
+    progress,
+    say,
+    warn,
+)
+from storyjury.db.errors import some_of
+
+if TYPE_CHECKING:
+    from storyjury.db.datasets import Dataset
+    from storyjury.db.workspace import Workspace
 
 commands = typer.Typer()
 
@@ -47,11 +60,14 @@ def features(
     from storyjury.engine.features.catalogue import ENCODERS, encoder_tag
     from storyjury.engine.features.extraction import extract_features
     from storyjury.engine.features.loading import load_features
+    from storyjury.engine.features.store import default_name
 
     workspace = open_workspace(context)
     with workspace.read() as connection:
         dataset = get_dataset(connection, data)
         sequences = load_sequences(connection, dataset.id)
+    if overwrite:
+        _say_what_goes(workspace, dataset, name or default_name(encoder, source))
     with progress("Loading features" if load else f"Encoding {source}") as report:
         if load:
             encoded = 0
@@ -96,3 +112,16 @@ def features(
     print(f"Feature set {stored.name}: {len(stored.rows):,} photos, {stored.tag}.")
     rows = [(split, *(f"{n:,}" for n in counts.values())) for split, counts in splits.items()]
     print_table(("split", "sequences", "left out"), rows)
+
+
+def _say_what_goes(workspace: "Workspace", dataset: "Dataset", name: str) -> None:
+    from storyjury.engine.features.store import list_features
+    from storyjury.engine.runs.folder import read_runs
+
+    records = [record for _, record in read_runs(workspace)[0]]
+    runs = [run.name for run in records if (run.dataset, run.features) == (dataset.name, name)]
+    trained = f" These runs were trained on them: {some_of(runs)}." if runs else ""
+    for old in list_features(workspace, dataset):
+        if old.name == name:
+            loss = f"the features of {len(old.rows):,} photos, from {old.tag}"
+            warn(f"Replacing {name!r} removes {loss}.{trained}")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, progress, say
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, progress, say, warn
 from storyjury.app.cli.train import DeviceOption, FeaturesOption
 from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.limits import MAX_SEQUENCE_PHOTOS
@@ -64,7 +64,7 @@ def generate(
     revision: RevisionOption = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first sequences.")] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the system's earlier stories.")
+        bool, typer.Option("--overwrite", help="Replace earlier stories, saying which go.")
     ] = False,
     device: DeviceOption = "auto",
 ) -> None:
@@ -99,6 +99,7 @@ def generate(
                 limit,
                 overwrite,
                 report,
+                warn,
             )
     else:
         open_run(workspace, run)
@@ -118,6 +119,7 @@ def generate(
                 overwrite=overwrite,
                 device=device,
                 progress=report,
+                warn=warn,
             )
         say(f"Told {told:,} stories; {left_out:,} sequences lack features and are left out.")
     print(f"Stored the system {system.name}. Next: storyjury score {system.name}")

@@ -1,12 +1,30 @@
 """`train`, `recipes` and `runs`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.app.cli.shell import (
+    JsonFlag,
+    YesFlag,
+    asking,
+    open_workspace,
+    print_json,
+    print_table,
+    progress,
+    say,
+    warn,
+)
 
 commands = typer.Typer()
+run_commands = typer.Typer(
+    epilog="""\b
+Examples:
+  storyjury runs
+  storyjury runs remove first"""
+)
+commands.add_typer(run_commands, name="runs")
 
 DataOption = Annotated[str, typer.Option("--data", metavar="DATASET", help="The data set.")]
 DeviceOption = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
@@ -94,14 +112,17 @@ def recipes(
     _print_rows(rows, as_json)
 
 
-@commands.command()
+@run_commands.callback(invoke_without_command=True)
 def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List the runs in the workspace."""
-    from storyjury.engine.runs.folder import list_runs
+    """List the runs in the workspace, or remove one."""
+    if context.invoked_subcommand:
+        return
+    from storyjury.engine.runs.folder import read_runs
 
     rows: list[dict[str, object]] = []
-    for folder in list_runs(open_workspace(context)):
-        record, log = folder.record(), folder.read_log()
+    readable, problems = read_runs(open_workspace(context))
+    for folder, record in readable:
+        log = folder.read_log()
         rows.append(
             {
                 "run": folder.name,
@@ -113,9 +134,23 @@ def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
                 "steps": record.steps,
             }
         )
-    if not rows:
+    for problem in problems.values():
+        warn(problem)
+    if not rows and not problems:
         say("There are no runs yet. `storyjury train` makes one.")
     _print_rows(rows, as_json)
+
+
+@run_commands.command()
+def remove(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="RUN", help="The run to remove.")],
+    yes: YesFlag = False,
+) -> None:
+    """Remove a run's weights and log, unless a run, a study or a job depends on it."""
+    from storyjury.app.jobs.removal import remove_run
+
+    print(f"Removed {asking(partial(remove_run, open_workspace(context), name), yes)}.")
 
 
 def _print_rows(rows: list[dict[str, object]], as_json: bool) -> None:

@@ -33,6 +33,8 @@ def list_jobs(workspace: Workspace) -> tuple[list[Job], list[str]]:
             jobs.append(JobFolder(record.parent).look())
         except UserError as error:
             problems.append(str(error))
+        except OSError as error:
+            problems.append(f"{record.parent} cannot be read: {error.strerror}.")
     return sorted(jobs, key=lambda job: -job.record.started), problems
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock, Timeout
+from pydantic import TypeAdapter, ValidationError
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import write_json
@@ -53,7 +54,7 @@ class JobRecord:
         }
 
     def _words(self, command: str) -> list[str]:
-        return [word for words in self.commands if words[0] == command for word in words[1:]]
+        return [word for words in self.commands if words[:1] == [command] for word in words[1:]]
 
     def _arguments(self, command: str) -> list[str]:
         return [word for word in self._words(command) if not word.startswith("--")]
@@ -61,6 +62,9 @@ class JobRecord:
     def _values(self, command: str, option: str) -> list[str]:
         pairs = (word.partition("=") for word in self._words(command))
         return [value for name, _, value in pairs if name == f"--{option}"]
+
+
+_RECORDS = TypeAdapter(JobRecord)
 
 
 class JobFolder:
@@ -78,8 +82,8 @@ class JobFolder:
                 raise UserError(
                     f"{self.path} was written by a newer Storyjury. Upgrade to open it."
                 )
-            return JobRecord(**stored)
-        except (TypeError, LookupError):
+            return _RECORDS.validate_python(stored)
+        except (TypeError, LookupError, ValidationError):
             raise UserError(f"{self.path / RECORD} is damaged. Delete its folder.") from None
 
     def write_record(self, record: JobRecord) -> None:

@@ -1,10 +1,11 @@
 """Removes systems and runs, unless a job is at work on them."""
 
-from storyjury.app.jobs.control import list_jobs
+from storyjury.app.jobs.control import forget_job, list_jobs
 from storyjury.app.jobs.folder import Job
 from storyjury.db import systems
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
+from storyjury.engine.runs import removal
 
 
 def remove_system(workspace: Workspace, name: str, dataset: str | None, confirmed: bool) -> str:
@@ -18,6 +19,17 @@ def remove_system(workspace: Workspace, name: str, dataset: str | None, confirme
         ]
         _refuse_active(jobs, f"system {name!r}")
         return systems.remove_system(connection, system, confirmed)
+
+
+def remove_run(workspace: Workspace, name: str, confirmed: bool) -> str:
+    """Returns what went. Its training jobs go too, since resuming one would train it anew."""
+    jobs = [job for job in list_jobs(workspace)[0] if name in job.record.runs]
+    _refuse_active(jobs, f"run {name!r}")
+    loss = removal.remove_run(workspace, name, confirmed)
+    for job in jobs:
+        if (job.record.kind, job.record.subject) == ("train", name):
+            forget_job(job)
+    return loss
 
 
 def _refuse_active(jobs: list[Job], what: str) -> None:

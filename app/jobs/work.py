@@ -1,15 +1,18 @@
 """The jobs on offer. Each is checked here first, so that a mistake shows before torch loads."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 
 from storyjury.app.jobs.control import cancel_job, list_jobs, start_job
 from storyjury.app.jobs.folder import Job
-from storyjury.db.errors import UserError, some_of
-from storyjury.db.limits import check_name
-from storyjury.db.systems import HUMAN, list_systems
+from storyjury.db.datasets import get_dataset
+from storyjury.db.errors import Unconfirmed, UserError, some_of
+from storyjury.db.holdings import describe_holdings, story_counts
+from storyjury.db.systems import check_system_name, find_system, foresee_replacing, list_systems
 from storyjury.db.workspace import Workspace
 from storyjury.engine.runs.folder import RunFolder, open_run
+from storyjury.engine.runs.provenance import telling_details
 from storyjury.engine.training.request import Request, resolve
 from storyjury.engine.training.settings import parse_assignments
 
@@ -68,16 +71,47 @@ def start_generation(
     name: str,
     *,
     score: bool = False,
-    **options: object,
+    overwrite: bool = False,
+    decoding: Mapping[str, object] | None = None,
+    limit: int | None = None,
+    prompt: str | None = None,
 ) -> Job:
-    """`teller` is a run or `hf:NAME`, and `options` are those of `storyjury generate`."""
-    if not teller.startswith(PRETRAINED):
-        open_run(workspace, teller)
-    if check_name("system", name) == HUMAN:
-        raise UserError(f"The name {HUMAN!r} is kept for the data set's references. Pick another.")
-    commands = [["generate", teller, *_options(data=dataset, split=split, name=name, **options)]]
+    """`teller` is a run or `hf:NAME`. `decoding` changes a run's `decoding` or `no_repeat`."""
+    decoding = dict(decoding or {})
+    _check_clash(workspace, teller, dataset, split, check_system_name(name), decoding, overwrite)
+    decoding["allow_repeat"] = decoding.get("no_repeat") is False
+    options = _options(data=dataset, split=split, name=name, limit=limit, prompt=prompt)
+    commands = [["generate", teller, *options, *_options(overwrite=overwrite, **decoding)]]
     commands += [_score([name], dataset, split)] * score
     return start_job(workspace, "generate", f"{name} ({split})", dataset, commands)
+
+
+def _check_clash(
+    workspace: Workspace,
+    teller: str,
+    dataset: str,
+    split: str,
+    name: str,
+    decoding: Mapping[str, object],
+    overwrite: bool,
+) -> None:
+    run = None if teller.startswith(PRETRAINED) else open_run(workspace, teller)
+    with workspace.read() as connection:
+        if (old := find_system(connection, get_dataset(connection, dataset), name)) is None:
+            return
+        if run and run.weights.exists():
+            alike = old.details == telling_details(run, run.record().features, decoding)
+        else:  # A model's revision and own prompt are known only once it is loaded.
+            model = PurePath(str(old.details.get("model"))).name
+            alike = model == PurePath(teller.removeprefix(PRETRAINED)).name
+        try:
+            foresee_replacing(connection, old, split, made_alike=alike, overwrite=overwrite)
+        except Unconfirmed as question:
+            others = story_counts(connection, old.id).keys() - {split}
+            if alike and others and not run:
+                also = describe_holdings(connection, old.id, others)
+                question.stakes += f" With another revision or prompt, {also} go too."
+            raise
 
 
 def start_scoring(

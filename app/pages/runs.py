@@ -1,14 +1,16 @@
-"""Starts, stops and resumes training, generation and scoring, and follows them live."""
+"""Starts, stops and follows training, generation and scoring, and removes runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import streamlit as st
 
 from storyjury.app.jobs.control import list_jobs
 from storyjury.app.jobs.folder import Job
+from storyjury.app.jobs.removal import remove_run
 from storyjury.app.jobs.work import resume_training
 from storyjury.app.views import run_forms
+from storyjury.app.views.asking import asking_button
 from storyjury.app.views.job_list import attempt, keep_fresh, show_jobs
 from storyjury.app.views.markup import (
     begin_page,
@@ -19,13 +21,13 @@ from storyjury.app.views.markup import (
     show_next_step,
     table,
 )
-from storyjury.app.views.notices import show_warning
+from storyjury.app.views.notices import show_note, show_warning
 from storyjury.app.views.picking import current_dataset, dataset_box
 from storyjury.app.views.run_details import RunView, runs_table, show_run, view_run
 from storyjury.db.datasets import Dataset
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
-from storyjury.engine.runs.folder import list_runs
+from storyjury.engine.runs.folder import list_runs, read_runs
 from storyjury.engine.training.recipes import get_recipe
 
 _WATCH = "Watch"
@@ -42,7 +44,7 @@ def render(workspace: Workspace) -> None:
         dataset_box(workspace, dataset, "collapsed")
         doing = st.segmented_control(
             "What to do",
-            [_WATCH, "Train", "Generate", "Score"],
+            [_WATCH, "Train", "Generate", "Score", "Remove"],
             default=None if just_started else _WATCH,  # Streamlit warns if given both.
             required=True,
             label_visibility="collapsed",
@@ -57,11 +59,33 @@ def render(workspace: Workspace) -> None:
         started = run_forms.generate_form(workspace, dataset)
     elif doing == "Score":
         started = run_forms.score_form(workspace, dataset)
+    elif doing == "Remove":
+        _removal_form(workspace, dataset)
+        return
     else:
         keep_fresh(lambda: _watch(workspace, dataset), lambda: _busy(workspace))
         return
     if started:
         st.session_state["job started"] = True
+        st.rerun()
+
+
+def _removal_form(workspace: Workspace, dataset: Dataset) -> None:
+    if removed := st.session_state.pop("removed run", None):
+        show_note(f"Removed {removed}.")
+    readable, unreadable = read_runs(workspace)
+    names = [record.name for _, record in readable if record.dataset == dataset.name]
+    name = st.selectbox(
+        "Run to remove", [*names, *unreadable], None, placeholder="Choose one", width=280
+    )
+    if name is None:
+        show(link("Systems are removed under Upload outputs →", "upload", data=dataset.name))
+        return
+
+    def remove(agreed: Collection[str]) -> None:
+        st.session_state["removed run"] = remove_run(workspace, name, "yes" in agreed)
+
+    if asking_button("Remove the run", remove, name, primary=False):
         st.rerun()
 
 
@@ -76,15 +100,14 @@ def _jobs_of(run: str, jobs: Sequence[Job]) -> list[Job]:
 
 def _watch(workspace: Workspace, dataset: Dataset) -> None:
     jobs, problems = list_jobs(workspace)
-    runs = []
-    for folder in list_runs(workspace):
-        try:
-            runs.append(view_run(workspace, folder, _jobs_of(folder.name, jobs)))
-        except UserError as error:
-            problems.append(str(error))
-    for problem in problems:
+    readable, unreadable = read_runs(workspace)
+    for problem in (*problems, *unreadable.values()):
         show_warning(problem)
-    runs = [run for run in runs if run.record.dataset == dataset.name]
+    runs = [
+        view_run(workspace, folder, record, _jobs_of(folder.name, jobs))
+        for folder, record in readable
+        if record.dataset == dataset.name
+    ]
     jobs = [job for job in jobs if job.record.dataset == dataset.name]
     # The newest job stays in sight even when it went well, so that its end is not missed.
     urgent = [job for job in jobs if job.state != "finished" or job is jobs[0]]

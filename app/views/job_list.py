@@ -12,6 +12,7 @@ from storyjury.app.jobs.processes import explain_failure
 from storyjury.app.views.cards import chip
 from storyjury.app.views.markup import Html, show, show_caption, tag
 from storyjury.app.views.notices import show_error, show_warning
+from storyjury.app.views.wording import for_pages
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
 
@@ -35,7 +36,7 @@ def attempt(action: Callable[[], object]) -> bool:
     try:
         action()
     except UserError as error:
-        show_error(str(error))
+        show_error(for_pages(str(error)))
         return False
     return True
 
@@ -95,7 +96,7 @@ def _show_job(workspace: Workspace, job: Job) -> None:
     if action and attempt(action):
         st.rerun()
     if job.state == "failed":
-        show_error(explain_failure(record.code or 1, output))
+        show_error(for_pages(explain_failure(record.code or 1, output)))
     elif job.state == "interrupted":
         show_warning("It ended without a word, as when the machine restarts.")
     elif job.active:
@@ -103,6 +104,6 @@ def _show_job(workspace: Workspace, job: Job) -> None:
     else:
         for line in output.splitlines():
             if line.startswith("Warning: "):
-                show_caption(line)
+                show_caption(for_pages(line))
     with st.expander("Output", type="compact", key=f"output {job.id}"):
         st.code(output, language=None, height=260 if output.count("\n") > 12 else "content")

@@ -37,14 +37,16 @@ class RunView:
         return [entry for entry in self.log if entry["event"] == "validation"]
 
 
-def view_run(workspace: Workspace, folder: RunFolder, jobs: Sequence[Job]) -> RunView:
+def view_run(
+    workspace: Workspace, folder: RunFolder, record: RunRecord, jobs: Sequence[Job]
+) -> RunView:
     """`jobs` are the run's own, newest first. A job knows of a start or a failure first."""
     status: str = folder.status()
     if status == "stopped" and jobs and jobs[0].state != "finished":
         status = jobs[0].state
     stat = folder.log.stat() if folder.log.exists() else None
     log = _read_log(workspace, folder.name, stat.st_size, stat.st_mtime_ns) if stat else []
-    return RunView(folder.record(), status, log)
+    return RunView(record, status, log)
 
 
 @lru_cache(maxsize=64)
@@ -63,7 +65,7 @@ def runs_table(runs: Sequence[RunView]) -> Html:
                 record.preset,
                 state_chip(run.status),
                 f"{run.step:,} of {record.steps:,}",
-                *(f"{last[m]:.2f}" if m in last else "-" for m in ("perplexity", "bleu4", "cider")),
+                *(_figure(last.get(metric)) for metric in ("perplexity", "bleu4", "cider")),
             ]
         )
     scores = (
@@ -71,6 +73,12 @@ def runs_table(runs: Sequence[RunView]) -> Html:
         for name in ("Perplexity", "BLEU-4", "CIDEr")
     )
     return table(["Run", "Recipe", "Preset", "Status", "Step", *scores], rows, text_columns=4)
+
+
+def _figure(value: object) -> str:
+    if not isinstance(value, int | float):
+        return "-"
+    return f"{value:.2f}" if value < 1e6 else f"{value:.1e}"  # As when training diverges.
 
 
 def seconds_left(run: RunView) -> float | None:

@@ -1,42 +1,37 @@
 """The forms that start training, generation and scoring."""
 
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from storyjury.app.jobs import work
+from storyjury.app.views.asking import asking_button
 from storyjury.app.views.job_list import attempt
 from storyjury.app.views.markup import page_url, show, show_caption, show_next_step, table
 from storyjury.app.views.picking import metrics_box
 from storyjury.db.browse import list_splits, systems_in_split
 from storyjury.db.datasets import Dataset
-from storyjury.db.errors import UserError
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import feature_names
 from storyjury.engine.metrics.names import DEFAULT_METRICS, DISTINCT, REWARD
 from storyjury.engine.metrics.protocols import PROTOCOLS
-from storyjury.engine.runs.folder import RunRecord, list_runs
+from storyjury.engine.runs.folder import RunFolder, RunRecord, read_runs
 from storyjury.engine.training.recipes import PRESETS, RECIPES, WARM_UPS, preset_values
 from storyjury.engine.training.request import Request
 from storyjury.engine.training.settings import Settings, make_settings
 
 EXAMPLE_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 _A_MODEL = "A pretrained model"
+_DECODINGS = ("beam", "greedy", "sample")
 
 
 def usable_runs(workspace: Workspace) -> list[RunRecord]:
     """Those that have weights, and that this release can read."""
-    records = []
-    for folder in list_runs(workspace):
-        try:
-            record = folder.record()
-        except UserError:
-            continue
-        if folder.weights.exists() and record.recipe in RECIPES:
-            records.append(record)
-    return records
+    runs = read_runs(workspace)[0]
+    return [run for folder, run in runs if folder.weights.exists() and run.recipe in RECIPES]
 
 
 def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
@@ -52,23 +47,35 @@ def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
     recipe_name = left.selectbox("Recipe", list(RECIPES), key="recipe", bind="query-params")
     recipe = RECIPES[recipe_name]
     name = _name_box(middle, "Name of the run", recipe_name)
-    sources = [r.name for r in usable_runs(workspace) if RECIPES[r.recipe].family == recipe.family]
+    warm_up = WARM_UPS[recipe.family]
+    runs = [r for r in usable_runs(workspace) if RECIPES[r.recipe].family == recipe.family]
+    runs.sort(
+        key=lambda r: (
+            r.dataset != dataset.name,
+            r.recipe != warm_up,
+            not RunFolder(workspace, r.name).finished(),
+        )
+    )
+    sources = {run.name: run for run in runs}
     init = right.selectbox(
         "Start from",
-        sources,
+        list(sources),
+        format_func=lambda run: f"{run} ({sources[run].recipe})",
         index=0 if recipe.needs_init and sources else None,
         placeholder="Random weights",
     )
-    show_caption(f"{recipe.summary}.")
+    inherits = f" The network's sizes and the decoding are those of {init}." if init else ""
+    show_caption(f"{recipe.summary}.{inherits}")
     if recipe.needs_init and not sources:
-        warm_up = WARM_UPS[recipe.family]
         url = page_url("runs", data=dataset.name, do="Train", recipe=warm_up)
         show_next_step(f"{recipe_name} fine-tunes a run of {warm_up}.", links={"Train one": url})
         return None
     left, middle, right = st.columns(3)
-    first, inherited = None if init else 0, "As the run it starts from"
-    preset = left.selectbox("Preset", PRESETS, first, placeholder=inherited)
-    features = middle.selectbox("Features", feature_sets, first, placeholder=inherited)
+    source = sources[init] if init else None
+    preset = left.selectbox("Preset", PRESETS, _place(source and source.preset, PRESETS))
+    features = middle.selectbox(
+        "Features", feature_sets, _place(source and source.features, feature_sets)
+    )
     changes = right.text_input("Settings to change", placeholder="steps=500 seed=1")
     with st.expander("This recipe's settings"):
         presets = [make_settings(preset_values(recipe, each)) for each in PRESETS]
@@ -89,32 +96,48 @@ def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
 
 
 def generate_form(workspace: Workspace, dataset: Dataset) -> bool:
-    runs = [run.name for run in usable_runs(workspace) if run.dataset == dataset.name]
+    runs = {run.name: run for run in usable_runs(workspace) if run.dataset == dataset.name}
     left, middle, right = st.columns(3)
     teller = left.selectbox("Storyteller", [*runs, _A_MODEL], key="teller", bind="query-params")
     split = middle.selectbox("Split", _splits(workspace, dataset))
     limit = right.number_input("Sequences", 1, value=None, placeholder="All")
     left, middle, right = st.columns(3)
-    options: dict[str, object] = {"limit": limit}
+    decoding: dict[str, object] = {}
+    prompt = None
     if teller == _A_MODEL:
         model = middle.text_input("Its name on the Hugging Face hub, or a folder", EXAMPLE_MODEL)
         model = model.strip().removeprefix(work.PRETRAINED)
         teller, usual_name = work.PRETRAINED + model, PurePath(model).name
-        options["prompt"] = right.text_input("Prompt", placeholder="The default")
+        prompt = right.text_input("Prompt", placeholder="The default")
     else:
-        usual_name = teller
-        options["decoding"] = middle.selectbox(
-            "Decoding", ["beam", "greedy", "sample"], index=None, placeholder="As the run has it"
+        usual_name, own = teller, runs[teller].settings
+        ways = {"beam": f"beam ({own.beam} wide)", "sample": f"sample (seed {own.seed})"}
+        decoding["decoding"] = middle.selectbox(
+            "Decoding",
+            _DECODINGS,
+            _place(own.decoding, _DECODINGS),
+            format_func=lambda way: ways.get(way, way),
+            key=f"decoding of {teller}",
         )
-        options["no_repeat"] = st.checkbox("Forbid repeating a sentence within a story")
+        decoding["no_repeat"] = st.checkbox(
+            "Forbid repeating a sentence within a story", own.no_repeat, key=f"repeats of {teller}"
+        )
     name = _name_box(left, "Name of the system", usual_name)
-    options["overwrite"] = st.checkbox("Replace stories already stored under this name")
     score = st.checkbox("Afterwards, score the stories", value=True)
-    return st.button("Start generating", type="primary") and attempt(
-        lambda: work.start_generation(
-            workspace, teller, dataset.name, split, name, score=score, **options
+    what = (teller, dataset.name, split, name)
+
+    def start(agreed: Collection[str]) -> None:
+        work.start_generation(
+            workspace,
+            *what,
+            score=score,
+            overwrite="overwrite" in agreed,
+            decoding=decoding,
+            limit=limit,
+            prompt=prompt,
         )
-    )
+
+    return asking_button("Start generating", start, (what, decoding, limit, prompt))
 
 
 def score_form(workspace: Workspace, dataset: Dataset) -> bool:
@@ -130,6 +153,10 @@ def score_form(workspace: Workspace, dataset: Dataset) -> bool:
     return st.button("Start scoring", type="primary", disabled=not metrics) and attempt(
         lambda: work.start_scoring(workspace, systems, dataset.name, split, protocol, metrics)
     )
+
+
+def _place(value: object, choices: Sequence[object]) -> int:
+    return choices.index(value) if value in choices else 0
 
 
 def _name_box(place: DeltaGenerator, label: str, usual: str) -> str:

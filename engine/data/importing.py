@@ -14,7 +14,10 @@ from storyjury.db.datasets import Dataset, Photo, list_datasets, load_photos
 from storyjury.db.errors import UserError, some_of
 from storyjury.db.files.atomic import write_bytes
 from storyjury.db.files.text import read_bytes
+from storyjury.db.holdings import describe_holdings, story_counts
 from storyjury.db.limits import MAX_PHOTO_BYTES, check_name
+from storyjury.db.scores import load_audit
+from storyjury.db.systems import HUMAN, get_system
 from storyjury.db.workspace import Workspace
 from storyjury.engine.data.json_lines import read_story_lines
 from storyjury.engine.data.photos import scaled_jpeg, thumbnail_name
@@ -66,6 +69,7 @@ def import_dataset(
                         "first import, and the old one was kept. --overwrite takes the new."
                     )
                 return Imported(old, False, len(changed), notes)
+            notes.append(_loss(connection, old))
             remove_dataset(connection, old)
         dataset = add_dataset(connection, name, source.references, found, template)
     return Imported(dataset, True, 0, notes)
@@ -87,9 +91,17 @@ def _stored(connection: Connection, name: str, identity: str, overwrite: bool) -
     if old and old.fingerprint != identity and not overwrite:
         raise UserError(
             f"The data set {name!r} already holds other stories or splits. "
+            f"{_loss(connection, old)} "
             "Choose another name, or pass --overwrite to replace it."
         )
     return old
+
+
+def _loss(connection: Connection, old: Dataset) -> str:
+    human = get_system(connection, HUMAN, old.name).id
+    holdings = describe_holdings(connection, human, story_counts(connection, human))
+    audit = ", and its metric audit" if load_audit(connection, old.id) else ""
+    return f"Replacing {old.name!r} removes its references, {holdings}{audit}."
 
 
 def _look_at_photos(

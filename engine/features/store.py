@@ -75,7 +75,12 @@ def feature_names(workspace: Workspace, dataset: Dataset) -> list[str]:
 
 
 def list_features(workspace: Workspace, dataset: Dataset) -> list[FeatureSet]:
-    return [open_features(workspace, dataset, name) for name in feature_names(workspace, dataset)]
+    """Those that can be read."""
+    found = []
+    for name in feature_names(workspace, dataset):
+        with suppress(UserError):
+            found.append(open_features(workspace, dataset, name))
+    return found
 
 
 def open_features(workspace: Workspace, dataset: Dataset, name: str | None = None) -> FeatureSet:

@@ -45,12 +45,18 @@ def latest_audit(workspace: "Workspace", dataset: "Dataset") -> Audit | None:
         record = load_audit(connection, dataset.id)
     if record is None:
         return None
-    if record.pop("format") > FORMAT:
+    try:
+        if record.pop("format") > FORMAT:
+            raise UserError(
+                f"The audit of {dataset.name!r} was made by a newer Storyjury. Upgrade to open it."
+            )
+        record["rows"] = [
+            AuditRow(**row | {"intervals": {m: tuple(v) for m, v in row["intervals"].items()}})
+            for row in record["rows"]
+        ]
+        return Audit(**record)
+    except (TypeError, LookupError, AttributeError):
         raise UserError(
-            f"The audit of {dataset.name!r} was made by a newer Storyjury. Upgrade to open it."
-        )
-    record["rows"] = [
-        AuditRow(**row | {"intervals": {m: tuple(pair) for m, pair in row["intervals"].items()}})
-        for row in record["rows"]
-    ]
-    return Audit(**record)
+            f"The audit of {dataset.name!r} is damaged. "
+            f"`storyjury audit {dataset.name}` makes a new one."
+        ) from None

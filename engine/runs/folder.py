@@ -42,6 +42,13 @@ class RunRecord(BaseModel):
         return sum(self.stages.values())
 
 
+class _LogPlace(BaseModel):
+    event: str
+    stage: str
+    step: int
+    time: float
+
+
 class RunFolder:
     def __init__(self, workspace: Workspace, name: str) -> None:
         self.name = check_name("run", name)
@@ -50,11 +57,12 @@ class RunFolder:
         self.checkpoint = self.path / "checkpoint.safetensors"  # Gone once the run has finished.
         self.inputs = self.path / "inputs.safetensors"
         self.log = self.path / "log.jsonl"
-        self._record = self.path / "run.json"
+        self.record_file = self.path / "run.json"
+        self.lock_file = self.path / ".lock"
         self._vocabulary = self.path / "vocabulary.json"
 
     def exists(self) -> bool:
-        return self._record.is_file()
+        return self.record_file.is_file()
 
     def finished(self) -> bool:
         return self.exists() and self.weights.exists() and not self.checkpoint.exists()
@@ -63,14 +71,16 @@ class RunFolder:
         if self.finished():
             return "finished"
         try:
-            with FileLock(self.path / ".lock", timeout=0):
+            with FileLock(self.lock_file, timeout=0):
                 return "stopped"
         except Timeout:
             return "running"
+        except OSError:  # No one trains in a folder that cannot be written.
+            return "stopped"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        lock = FileLock(self.path / ".lock", timeout=2)  # `status` holds it for an instant.
+        lock = FileLock(self.lock_file, timeout=2)  # `status` holds it for an instant.
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             lock.acquire()
@@ -85,20 +95,34 @@ class RunFolder:
         finally:
             lock.release()
 
-    def record(self) -> RunRecord:
-        stored = read_json(self._record)
-        if isinstance(stored, dict) and stored.get("format") not in range(FORMAT + 1):
+    def _legible(self, key: str) -> object:
+        """One value of a record that may be damaged or newer."""
+        with suppress(UserError, AttributeError):
+            return read_json(self.record_file).get(key)
+        return None
+
+    def source(self) -> object:
+        """The name of the run that it started from, as far as its record tells."""
+        return self._legible("init")
+
+    def refuse_newer(self) -> None:
+        if isinstance(version := self._legible("format"), int) and version > FORMAT:
             raise UserError(f"{self.path} was written by a newer Storyjury. Upgrade to open it.")
+
+    def record(self) -> RunRecord:
+        self.refuse_newer()
+        stored = read_json(self.record_file)
         try:
             # The folder's name is the run's, so a run can be renamed or copied.
             return RunRecord.model_validate(stored).model_copy(update={"name": self.name})
         except ValidationError as error:
             fault = error.errors()[0]
             place = ".".join(map(str, fault["loc"]))
-            raise UserError(f"{self._record} is damaged ({place}: {fault['msg']}).") from None
+            reason = f"{place}: {fault['msg']}" if place else "it holds no record"
+            raise UserError(f"{self.record_file} is damaged ({reason}).") from None
 
     def write_record(self, record: RunRecord) -> None:
-        write_json(self._record, record.model_dump(mode="json"))
+        write_json(self.record_file, record.model_dump(mode="json"))
 
     def vocabulary(self) -> list[str]:
         return list(read_json(self._vocabulary))
@@ -109,9 +133,12 @@ class RunFolder:
     def read_log(self) -> list[dict[str, Any]]:
         """Entries with `event` (train or validation), `stage`, `step`, `time` and their values."""
         entries = []
-        for line in self.log.read_bytes().splitlines() if self.log.exists() else ():
-            with suppress(ValueError):  # The last line may be half written.
-                entries.append(json.loads(line))
+        with suppress(OSError):
+            for line in self.log.read_bytes().splitlines():
+                with suppress(ValueError):  # The last line may be half written.
+                    entry = json.loads(line)
+                    _LogPlace.model_validate(entry, strict=True)
+                    entries.append(entry)
         return entries
 
     def append_log(self, entry: dict[str, Any]) -> None:
@@ -130,6 +157,17 @@ def list_runs(workspace: Workspace) -> list[RunFolder]:
         with suppress(UserError):  # A folder such as "first (copy)" cannot be named in a command.
             folders.append(RunFolder(workspace, record.parent.name))
     return folders
+
+
+def read_runs(workspace: Workspace) -> tuple[list[tuple[RunFolder, RunRecord]], dict[str, str]]:
+    """The runs that can be read, and by name what is wrong with the others."""
+    runs, problems = [], {}
+    for folder in list_runs(workspace):
+        try:
+            runs.append((folder, folder.record()))
+        except UserError as error:
+            problems[folder.name] = f"The run {folder.name!r} cannot be read. {error}"
+    return runs, problems
 
 
 def open_run(workspace: Workspace, name: str) -> RunFolder:

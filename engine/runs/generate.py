@@ -1,6 +1,5 @@
 """Has a run tell stories: of a data set's split, stored as a system, or of loose photos."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,16 +8,23 @@ import torch
 
 from storyjury.db.datasets import get_dataset, load_sequences
 from storyjury.db.errors import UserError
-from storyjury.db.limits import check_name
-from storyjury.db.systems import Story, System, store_system
+from storyjury.db.holdings import story_counts
+from storyjury.db.systems import (
+    Story,
+    System,
+    check_system_name,
+    find_system,
+    foresee_replacing,
+    store_system,
+)
 from storyjury.db.workspace import Workspace
 from storyjury.engine.data.photos import open_photo
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.encoders import encoder_for
 from storyjury.engine.runs.folder import open_run
 from storyjury.engine.runs.matching import features_for, has_features, prepare_sequences
+from storyjury.engine.runs.provenance import telling_details
 from storyjury.engine.runs.teller import Told, load_teller
-from storyjury.engine.training.settings import Decoding
 
 
 class Generated(NamedTuple):
@@ -40,8 +46,9 @@ def generate(
     overwrite: bool = False,
     device: str = "auto",
     progress: Callable[[int, int], None] | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> Generated:
-    folder, name = open_run(workspace, run), check_name("system", name or run)
+    folder, name = open_run(workspace, run), check_system_name(name or run)
     record = folder.record()
     with workspace.read() as connection:
         data = get_dataset(connection, dataset or record.dataset)
@@ -55,21 +62,24 @@ def generate(
         )
     left_out, usable = len(sequences) - len(usable), usable[:limit]
     teller = load_teller(folder, choose_device(device), decoding)
-    details = {
-        "run": run,
-        "recipe": record.recipe,
-        "weights": hashlib.sha256(folder.weights.read_bytes()).hexdigest()[:16],
-        "features": feature_set.name,
-        "template": record.template,
-        **teller.settings.model_dump(include=set(Decoding.model_fields)),
-    }
+    details = telling_details(folder, feature_set.name, decoding or {})
+    with workspace.read() as connection:
+        old = find_system(connection, data, name)
+        # The split's own stories may yet come out the same, but the other splits' fate is known.
+        if old and old.details != details and story_counts(connection, old.id).keys() - {split}:
+            loss = foresee_replacing(connection, old, split, made_alike=False, overwrite=overwrite)
+            if warn and loss:
+                warn(loss)
+                warn = None
     told = teller.tell_prepared(*prepare_sequences(teller, feature_set, usable), progress)
     stories = [
         Story(s.id, s.album, split, " ".join(t.sentences), t.sentences, details=t.details)
         for s, t in zip(usable, told, strict=True)
     ]
     with workspace.write() as connection:
-        system = store_system(connection, data, name, "run", stories, details, overwrite=overwrite)
+        system = store_system(
+            connection, data, name, "run", stories, details, overwrite=overwrite, warn=warn
+        )
     return Generated(system, len(stories), left_out)
 
 

@@ -8,7 +8,14 @@ from dataclasses import replace
 import pytest
 
 from storyjury.app.jobs import work
-from storyjury.app.jobs.control import forget_job, list_jobs, resume_job, start_job, stop_job
+from storyjury.app.jobs.control import (
+    cancel_job,
+    forget_job,
+    list_jobs,
+    resume_job,
+    start_job,
+    stop_job,
+)
 from storyjury.app.jobs.folder import JobFolder, JobRecord
 from storyjury.app.jobs.processes import explain_failure
 from storyjury.app.jobs.telling import Telling
@@ -17,7 +24,7 @@ from storyjury.db.errors import UserError
 from storyjury.engine.metrics.leaderboard import leaderboard
 from storyjury.engine.training.request import Request
 from tests.app.driving import wait_until
-from tests.app.trainable import TINY, add_trainable
+from tests.app.trainable import TINY, add_run, add_trainable
 from tests.corpus import add_dataset
 
 
@@ -74,15 +81,35 @@ def test_stop_resume_and_a_second_click(workspace, tmp_path):
     assert [each.id for each in list_jobs(workspace)[0]] == [again.id]
 
 
+def test_what_a_job_uses_stays_and_scoring_gives_way_to_new_stories(workspace, tmp_path, cli):
+    dataset = add_dataset(workspace)
+    add_run(workspace, "first")
+    os.mkfifo(tmp_path / "pipe")
+    waiting = ["systems", "import", "late", str(tmp_path / "pipe"), "--data=toy"]
+    commands = [waiting, ["score", "alpha", "--metrics=cider,reward:first"]]
+    old = start_job(workspace, "score", "alpha (test)", "toy", commands)
+    try:
+        assert "is using the system" in cli("systems", "remove", "alpha", "--yes").err
+        assert "is using the run" in cli("runs", "remove", "first", "--yes").err
+        assert cli("systems", "remove", "beta", "--yes").code == 0
+    finally:
+        new = work.score_afresh(workspace, "alpha", dataset.name, "test")
+        cancel_job(new)
+    assert new.id != old.id
+    assert new.record.commands == [["score", "alpha", "--data=toy", "--split=test"]]
+    assert list_jobs(workspace) == ([], [])
+
+
 def test_records_left_by_a_crash_or_a_newer_release(workspace):
     record = JobRecord("score", "alpha", "toy", [["--version"]], time.time())
     for name, stored in (("crashed", record), ("newer", replace(record, format=2))):
         JobFolder(workspace.root / "jobs" / name).write_record(stored)
     (workspace.root / "jobs/torn").mkdir()
     (workspace.root / "jobs/torn/job.json").write_text(json.dumps({"format": 1}))
+    JobFolder(workspace.root / "jobs/mistyped").write_record(replace(record, started="today"))
     (job,), problems = list_jobs(workspace)
     assert job.state == "interrupted"
-    assert sorted("newer Storyjury" in problem for problem in problems) == [False, True]
+    assert sorted("newer Storyjury" in problem for problem in problems) == [False, False, True]
     assert ended(resume_job(workspace, job)).state == "finished"
 
 

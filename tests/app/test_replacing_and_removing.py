@@ -6,13 +6,18 @@ import sys
 import pytest
 
 from storyjury.app.jobs.removal import remove_system
+from storyjury.app.views.wording import for_pages
 from storyjury.db.errors import Unconfirmed, UserError
 from storyjury.db.holdings import story_counts
-from storyjury.db.scores import store_story_scores
-from storyjury.db.systems import get_system, list_systems, load_stories
+from storyjury.db.scores import store_audit, store_story_scores
+from storyjury.db.systems import get_system, list_systems, load_stories, store_system
 from storyjury.engine.data.importing import import_dataset
+from storyjury.engine.features.catalogue import encoder_tag
+from storyjury.engine.features.store import list_features
+from storyjury.engine.metrics.audit_record import latest_audit
 from storyjury.studies.creation import create_study
 from storyjury.studies.design import parse_design
+from tests.app.trainable import add_run, add_trainable
 from tests.corpus import add_dataset
 
 
@@ -130,3 +135,97 @@ def test_the_command_removes_the_system_of_one_data_set(cli, workspace):
     assert [s["dataset"] for s in cli("systems", "list", "--json").json["systems"]].count(
         "two"
     ) == 2
+
+
+def listed_runs(cli):
+    return [row["run"] for row in cli("runs", "--json").json]
+
+
+def test_a_run_is_removed_on_request_unless_something_depends_on_it(cli, workspace):
+    first, second = add_run(workspace, "first"), add_run(workspace, "second", init="first")
+    assert "started from it remain: second" in cli("runs", "remove", "first", "--yes").err
+    asked = cli("runs", "remove", "second")
+    assert "This removes the run 'second': its weights" in asked.err
+    with second.locked():
+        assert "right now" in cli("runs", "remove", "second", "--yes").err
+    assert (asked.code, listed_runs(cli)) == (2, ["first", "second"])
+    assert cli("runs", "remove", "second", "--yes").code == 0
+    assert list(workspace.runs.iterdir()) == [first.path]
+
+    dataset = add_dataset(workspace)
+    with workspace.write() as connection:
+        told = load_stories(connection, get_system(connection, "alpha").id)
+        store_system(connection, dataset, "told", "run", told, {"run": "first"})
+    assert "generated stay: told" in cli("runs", "remove", "first").err
+    design = {"name": "pilot", "kind": "turing", "dataset": "toy", "systems": "told", "items": 3}
+    create_study(workspace, parse_design(design))
+    assert "a study uses its stories: pilot" in cli("runs", "remove", "first", "--yes").err
+    assert first.weights.exists()
+
+
+def test_removing_a_linked_run_keeps_the_files_that_it_points_to(cli, workspace, tmp_path):
+    run = add_run(workspace, "linked")
+    run.path.symlink_to(run.path.rename(tmp_path / "elsewhere"))
+    assert "its files stay" in cli("runs", "remove", "linked", "--yes").out
+    assert listed_runs(cli) == []
+    assert (tmp_path / "elsewhere" / run.weights.name).exists()
+
+
+@pytest.mark.parametrize("content", [b"", b'{"name": "br', b"[]", b"{}", b"\xff\0", b"null"])
+def test_a_damaged_run_is_named_beside_the_others_and_can_be_removed(cli, workspace, content):
+    add_run(workspace, "broken").record_file.write_bytes(content)
+    add_run(workspace, "sound").log.write_text('7\n{}\n{"step": "x"}\n')
+    listed = cli("runs")
+    assert (listed.code, listed_runs(cli)) == (0, ["sound"])
+    assert "'broken' cannot be read" in listed.err
+    assert "newer" not in listed.err
+    assert cli("runs", "remove", "broken", "--yes").code == 0
+    assert cli("runs").err == ""
+
+
+def test_a_newer_run_is_left_untouched_with_the_run_that_it_started_from(cli, workspace):
+    add_run(workspace, "sound")
+    add_run(workspace, "later", format=2, init="sound")
+    assert listed_runs(cli) == ["sound"]
+    assert "newer Storyjury" in cli("runs", "remove", "later", "--yes").err
+    assert "remain: later" in cli("runs", "remove", "sound", "--yes").err
+
+
+def test_damaged_features_and_audits_stop_nothing_else(cli, workspace, tmp_path):
+    dataset = add_trainable(workspace, tmp_path)
+    (broken := workspace.features / "paint/broken").mkdir()
+    (broken / "features.json").write_text("{")
+    assert [found.tag for found in list_features(workspace, dataset)] == [encoder_tag("resnet18")]
+    assert cli("data", "list").code == 0
+    with workspace.write() as connection:
+        store_audit(connection, dataset.id, {"format": 1})
+    with pytest.raises(UserError, match="is damaged"):
+        latest_audit(workspace, dataset)
+
+
+def test_replacing_features_or_a_data_set_says_what_goes(cli, workspace, tmp_path):
+    add_trainable(workspace, tmp_path)
+    add_run(workspace, "first")
+    options = ["--encoder=resnet18", "--overwrite", "--load", tmp_path / "absent.npz"]
+    said = cli("features", "paint", *options).err
+    assert "removes the features of 4 photos" in said
+    assert "trained on them: first" in said
+    (tmp_path / "one.jsonl").write_text('{"id": "1", "photos": ["red.png"], "sentences": ["Red."]}')
+    for flag, code in (([], 2), (["--overwrite"], 0)):
+        outcome = cli("data", "import", "paint", tmp_path / "one.jsonl", *flag)
+        assert outcome.code == code
+        assert "8 test stories and 16 train stories and 8 val stories" in outcome.err
+
+
+def test_pages_name_no_option_that_they_lack(cli, workspace, tmp_path):
+    add_trainable(workspace, tmp_path)
+    add_run(workspace, "taken")
+    train = ("train", "--data=paint")
+    for arguments in (
+        (*train, "xe-ss", "--name=new", "--set=steps"),
+        (*train, "xe-ss", "--name=taken"),
+        (*train, "arel", "--name=new"),
+    ):
+        message = cli(*arguments).err
+        assert "--" in message
+        assert "--" not in for_pages(message)

@@ -8,14 +8,15 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from storyjury.app.jobs.control import list_jobs, stop_job
+from storyjury.app.jobs.control import cancel_job, list_jobs, stop_job
+from storyjury.db.datasets import get_dataset
 from storyjury.db.limits import MAX_PHOTO_BYTES
 from storyjury.db.workspace import Workspace
 from storyjury.engine.runs.folder import RunFolder
 from tests.app.driving import opener, pick, text_file, wait_until
-from tests.app.trainable import TINY, add_trainable
+from tests.app.trainable import TINY, add_run, add_trainable
 from tests.browser import Server, chromium, settle
-from tests.corpus import add_dataset
+from tests.corpus import add_dataset, add_system
 
 SLOW = {"timeout": 300_000}  # Jobs give way to every other process.
 SETTINGS = " ".join(f"{key}={value}" for key, value in TINY.items())
@@ -115,6 +116,47 @@ def test_an_upload_asks_before_doubtful_keys_replacing_and_removing(site, visit)
         page.get_by_role("button", name=answer).click()
         expect(question).to_be_hidden()
     expect(page.get_by_text("uploads has no systems yet")).to_be_visible()
+
+
+def test_forms_show_what_will_be_used_and_ask_before_anything_goes(site, visit):
+    workspace = site[0].workspace
+    add_run(workspace, "a-arel", recipe="arel", init="base")
+    add_run(workspace, "base", {"no_repeat": True, "decoding": "greedy"}, preset="paper")
+    add_run(workspace, "broken").record_file.write_text("{")
+    with workspace.read() as connection:
+        add_system(workspace, get_dataset(connection, "paint"), "base")
+
+    page = visit("runs?data=paint&do=Train&recipe=arel")
+    expect(page.get_by_role("combobox", name="Start from")).to_have_value("base (xe-ss)")
+    expect(page.get_by_role("combobox", name="Preset")).to_have_value("paper")
+    page.screenshot(path="/tmp/team/work-1.png")
+
+    visit("runs?data=paint&do=Generate&teller=base")
+    expect(page.get_by_role("combobox", name="Decoding")).to_have_value("greedy")
+    expect(page.get_by_role("checkbox", name="Forbid repeating")).to_be_checked()
+    page.get_by_text("Forbid repeating").click()
+    settle(page)
+    before = list_jobs(workspace)[0]
+    page.get_by_role("button", name="Start generating").click()
+    expect(page.get_by_role("note")).to_contain_text("Its train and val stories cannot stay")
+    assert list_jobs(workspace)[0] == before
+    page.screenshot(path="/tmp/team/work-2.png")
+    page.get_by_role("button", name="Yes, replace them").click()
+    expect(page.get_by_text("'broken' cannot be read")).to_be_visible()
+    job = list_jobs(workspace)[0][0]
+    cancel_job(job)
+    assert {"--overwrite", "--allow-repeat"} < set(job.record.commands[0])
+
+    visit("runs?data=paint&do=Remove")
+    pick(page, "Run to remove", "base")
+    page.get_by_role("button", name="Remove the run").click()
+    expect(page.get_by_role("alert")).to_contain_text("started from it remain: a-arel")
+    pick(page, "Run to remove", "broken")
+    page.get_by_role("button", name="Remove the run").click()
+    page.get_by_role("button", name="Yes, remove it").click()
+    expect(page.get_by_text("Removed the run 'broken'")).to_be_visible()
+    page.screenshot(path="/tmp/team/work-3.png")
+    assert not RunFolder(workspace, "broken").path.exists()
 
 
 def photo(name, colour, kind):

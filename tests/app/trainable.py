@@ -9,6 +9,8 @@ from storyjury.db.datasets import load_photos
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.features.catalogue import encoder_tag
 from storyjury.engine.features.store import write_features
+from storyjury.engine.runs.folder import RunFolder, RunRecord
+from storyjury.engine.training.settings import make_settings
 
 COLOURS = ("red", "green", "blue", "yellow")
 TINY = {"embedding": 8, "hidden": 8, "factors": 4, "topics": 2, "min_count": 1, "max_tokens": 8}
@@ -33,3 +35,14 @@ def add_trainable(workspace, folder, name="paint"):
     matrix = np.random.default_rng(0).random((len(keys), tag.dimension))
     write_features(workspace, dataset, "resnet18", tag, keys, zip(keys, matrix, strict=True))
     return dataset
+
+
+def add_run(workspace, name, settings=None, **changes):
+    """A finished run as listings and forms see it. Its weights cannot be loaded."""
+    values = {"name": name, "recipe": "xe-ss", "preset": "small", "init": None, "versions": {}}
+    values |= {"dataset": "paint", "fingerprint": "", "template": False, "features": "resnet18"}
+    values |= {"encoder": encoder_tag("resnet18"), "settings": make_settings(settings or {})}
+    folder = RunFolder(workspace, name)
+    folder.write_record(RunRecord(**values | changes))
+    folder.weights.write_bytes(b"none")
+    return folder

@@ -76,6 +76,19 @@ def test_decoding_options_are_recorded_with_the_system(workspace, train, cli):
     assert [len(set(story.sentences)) for story in stories] == [3] * 6
 
 
+def test_generating_another_way_says_which_other_splits_go(workspace, train, cli):
+    train("xe-ss", "run")
+    for split in ("test", "val"):
+        assert "removes" not in cli("generate", "run", "--split", split).err
+    assert cli("score", "run", "--metrics", "cider").code == 0
+    greedy = ("generate", "run", "--split", "val", "--decoding", "greedy")
+    loss = "removes 6 test stories with their scores (CIDEr) and 6 val stories."
+    assert loss in cli(*greedy).err
+    assert len(told_by(workspace, "run")[1]) == 12
+    assert cli(*greedy, "--overwrite").err.count(loss) == 1
+    assert {story.split for story in told_by(workspace, "run")[1]} == {"val"}
+
+
 def test_samples_depend_on_the_seed_and_not_on_the_batch(workspace, train, cli):
     train("worker-random", "run")
     for name, options in {"all": [], "two": ["--limit", 2], "other": ["--seed", 1]}.items():

@@ -1,0 +1,61 @@
+"""Removes a run that nothing else depends on."""
+
+import shutil
+from contextlib import suppress
+
+from storyjury.db.datasets import SPLITS
+from storyjury.db.errors import Unconfirmed, UserError, some_of
+from storyjury.db.holdings import studies_using
+from storyjury.db.systems import list_systems
+from storyjury.db.workspace import Workspace
+from storyjury.engine.runs.folder import RunFolder, list_runs, open_run
+
+
+def remove_run(workspace: Workspace, name: str, confirmed: bool) -> str:
+    """Returns what went. A damaged run can be removed, and one from a newer release cannot."""
+    folder = open_run(workspace, name)
+    folder.refuse_newer()
+    refusal = f"The run {name!r} cannot be removed"
+    if heirs := [run.name for run in list_runs(workspace) if run.source() == name != run.name]:
+        raise UserError(f"{refusal} while runs that started from it remain: {some_of(heirs)}.")
+    with workspace.read() as connection:
+        told = [s for s in list_systems(connection) if s.details.get("run") == name]
+        studies = {study for s in told for study in studies_using(connection, s.id, SPLITS)}
+    if studies:
+        raise UserError(f"{refusal} while a study uses its stories: {some_of(sorted(studies))}.")
+    try:
+        with folder.locked():
+            loss = f"the run {name!r}: {_contents(folder)}"
+            if not confirmed:
+                names = some_of(system.name for system in told)
+                kept = f" The systems that it generated stay: {names}." if told else ""
+                raise Unconfirmed(f"This removes {loss}. It cannot be undone.{kept}", "remove it")
+            _empty(folder)
+    except OSError as error:
+        raise UserError(f"{refusal}: {error.filename}: {error.strerror}.") from None
+    with suppress(OSError):
+        folder.lock_file.unlink(missing_ok=True)
+        folder.path.rmdir()
+    return loss
+
+
+def _contents(folder: RunFolder) -> str:
+    if folder.path.is_symlink():
+        return f"its link to {folder.path.resolve()}, where its files stay"
+    size = sum(path.lstat().st_size for path in folder.path.rglob("*") if not path.is_dir())
+    steps = max((entry["step"] for entry in folder.read_log()), default=0)
+    return f"its weights, settings and log after {steps:,} steps ({size / 1e6:,.1f} MB)"
+
+
+def _empty(folder: RunFolder) -> None:
+    """The weights go first and the record last, so an interrupted removal can be repeated."""
+    if folder.path.is_symlink():
+        folder.path.unlink()
+        return
+    folder.weights.unlink(missing_ok=True)
+    for path in set(folder.path.iterdir()) - {folder.record_file, folder.lock_file}:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    folder.record_file.unlink()
