@@ -129,7 +129,6 @@ def test_forms_show_what_will_be_used_and_ask_before_anything_goes(site, visit):
     page = visit("runs?data=paint&do=Train&recipe=arel")
     expect(page.get_by_role("combobox", name="Start from")).to_have_value("base (xe-ss)")
     expect(page.get_by_role("combobox", name="Preset")).to_have_value("paper")
-    page.screenshot(path="/tmp/team/work-1.png")
 
     visit("runs?data=paint&do=Generate&teller=base")
     expect(page.get_by_role("combobox", name="Decoding")).to_have_value("greedy")
@@ -140,7 +139,6 @@ def test_forms_show_what_will_be_used_and_ask_before_anything_goes(site, visit):
     page.get_by_role("button", name="Start generating").click()
     expect(page.get_by_role("note")).to_contain_text("Its train and val stories cannot stay")
     assert list_jobs(workspace)[0] == before
-    page.screenshot(path="/tmp/team/work-2.png")
     page.get_by_role("button", name="Yes, replace them").click()
     expect(page.get_by_text("'broken' cannot be read")).to_be_visible()
     job = list_jobs(workspace)[0][0]
@@ -155,7 +153,6 @@ def test_forms_show_what_will_be_used_and_ask_before_anything_goes(site, visit):
     page.get_by_role("button", name="Remove the run").click()
     page.get_by_role("button", name="Yes, remove it").click()
     expect(page.get_by_text("Removed the run 'broken'")).to_be_visible()
-    page.screenshot(path="/tmp/team/work-3.png")
     assert not RunFolder(workspace, "broken").path.exists()
 
 
