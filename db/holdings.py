@@ -15,7 +15,7 @@ from storyjury.db.schema.studies import candidates, items, studies
 def story_counts(connection: Connection, system_id: int) -> dict[str, int]:
     """For each split that the system has told."""
     query = select(stories.c.split, func.count()).where(stories.c.system_id == system_id)
-    return dict(connection.execute(query.group_by(stories.c.split)).tuples().all())
+    return dict(connection.execute(query.group_by(stories.c.split)).all())
 
 
 def describe_holdings(connection: Connection, system_id: int, splits: Collection[str]) -> str:
