@@ -30,7 +30,8 @@ def describe_holdings(connection: Connection, system_id: int, splits: Collection
         noun, own = ("story", "its") if counts[split] == 1 else ("stories", "their")
         scores = f" with {own} scores ({metrics})" if metrics else ""
         parts.append(f"{counts[split]:,} {split} {noun}{scores}")
-    return " and ".join(parts) or "no stories"
+    *first, last = parts or ["no stories"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def studies_using(connection: Connection, system_id: int, splits: Collection[str]) -> list[str]:

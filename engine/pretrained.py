@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from PIL import Image
 
-from storyjury.db.datasets import SPLITS, Dataset, load_sequences
-from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.datasets import SPLITS, Dataset, PhotoSequence, load_sequences
+from storyjury.db.errors import Unconfirmed, UserError, unknown_name
 from storyjury.db.files.atomic import write_json
 from storyjury.db.files.text import read_json
 from storyjury.db.limits import MAX_SEQUENCE_PHOTOS
@@ -209,17 +209,10 @@ def generate_pretrained(
             f"No {split} sequence of {dataset.name!r} has all its photos, and this model needs "
             "them. Import the data set again with --photos DIR."
         )
-    if old:  # Storing would say the same, but only after hours of work.
-        with workspace.read() as connection:
-            told_before = [s.sequence_id for s in load_stories(connection, old.id, split)]
-            alike = old.details == teller.details
-            if not alike or told_before != [sequence.id for sequence in usable]:
-                loss = foresee_replacing(
-                    connection, old, split, made_alike=alike, overwrite=overwrite
-                )
-                if warn and loss:
-                    warn(loss)
-                    warn = None
+    # Storing would say the same, but only after hours of work.
+    if old and (loss := _foresee(workspace, old, teller, split, usable, overwrite)) and warn:
+        warn(loss)
+        warn = None
     told = []
     for sequence in usable:
         asked = json.dumps([teller.details, [photo.thumbnail for photo in sequence.photos]])
@@ -242,3 +235,25 @@ def generate_pretrained(
             overwrite=overwrite,
             warn=warn,
         )
+
+
+def _foresee(
+    workspace: Workspace,
+    old: System,
+    teller: PretrainedTeller,
+    split: str,
+    usable: list[PhotoSequence],
+    overwrite: bool,
+) -> str | None:
+    alike = old.details == teller.details
+    with workspace.read() as connection:
+        told = [story.sequence_id for story in load_stories(connection, old.id, split)]
+        if alike and told == [sequence.id for sequence in usable]:
+            return None
+        try:
+            return foresee_replacing(connection, old, split, made_alike=alike, overwrite=overwrite)
+        except Unconfirmed as question:
+            if alike:
+                sizes = f"{len(told):,} {split} sequences, not these {len(usable):,}"
+                question.stakes += f" It tells {sizes}."
+            raise

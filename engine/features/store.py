@@ -159,7 +159,7 @@ def write_features(
     record = {"format": FORMAT, "tag": asdict(tag), "matrix": path.name, "photos": list(keys)}
     inputs = None if stamps is None else [stamps[key] for key in keys]
     write_json(folder / _RECORD, record | {"inputs": inputs})
-    for old in {*folder.glob("matrix-*.npy"), *folder.glob(".*.partial.npy")} - {path}:
+    for old in set(folder.glob("matrix-*.npy")) - {path}:
         with suppress(OSError):  # Windows keeps a file that a training run has mapped.
             old.unlink()
     return open_features(workspace, dataset, name)

@@ -89,8 +89,6 @@ class RunFolder:
         except OSError as error:
             raise UserError(f"{self.path} cannot be written: {error.strerror}.") from None
         try:
-            for left_by_a_kill in self.path.glob(".*.partial.*"):
-                left_by_a_kill.unlink()
             yield
         finally:
             lock.release()

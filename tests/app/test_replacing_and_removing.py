@@ -214,7 +214,7 @@ def test_replacing_features_or_a_data_set_says_what_goes(cli, workspace, tmp_pat
     for flag, code in (([], 2), (["--overwrite"], 0)):
         outcome = cli("data", "import", "paint", tmp_path / "one.jsonl", *flag)
         assert outcome.code == code
-        assert "8 test stories and 16 train stories and 8 val stories" in outcome.err
+        assert "8 test stories, 16 train stories and 8 val stories" in outcome.err
 
 
 def test_pages_name_no_option_that_they_lack(cli, workspace, tmp_path):

@@ -71,7 +71,7 @@ def test_generation_resumes_and_records_how_it_was_made(workspace, captioner, tm
         generate_pretrained(
             workspace, PretrainedTeller(str(captioner), "a"), dataset, "test", "tiny"
         )
-    with pytest.raises(UserError, match="removes 2 test stories"):
+    with pytest.raises(UserError, match="tells 2 test sequences, not these 3"):
         generate_pretrained(workspace, teller, dataset, "test", "tiny")
     assert len(calls) == 2
     with pytest.raises(UserError, match="No val sequence"):
