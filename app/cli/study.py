@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from storyjury.app.cli.serve import UrlOption
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say
+from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say, warn
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
@@ -84,7 +84,11 @@ def list_command(context: typer.Context, as_json: JsonFlag = False) -> None:
     rows: list[tuple[object, ...]] = []
     with open_workspace(context).read() as connection:
         for study in list_studies(connection):
-            found = None if study.kind == IMPORTED else study_status(connection, study)
+            try:
+                found = None if study.kind == IMPORTED else study_status(connection, study)
+            except UserError as error:
+                warn(f"The study {study.name!r} cannot be read. {error}")
+                found = None
             progress = (found.state, found.counted, found.wanted) if found else (None,) * 3
             rows.append((study.name, study.kind, study.dataset, *progress, study.simulated))
     if as_json:
@@ -275,9 +279,14 @@ def erase(
 def delete(context: typer.Context, name: Name) -> None:
     """Delete a study in which no person has voted."""
     from storyjury.studies.creation import discard_study
+    from storyjury.studies.status import study_status
 
-    discard_study(*_open(context, name))
-    print(f"Deleted {name}.")
+    workspace, study = _open(context, name)
+    with workspace.read() as connection:
+        items = study_status(connection, study).items
+    discard_study(workspace, study)
+    votes = ", its simulated votes" if study.simulated else ""
+    print(f"Deleted {name}, with its {items:,} items{votes} and its links.")
 
 
 @group.command()

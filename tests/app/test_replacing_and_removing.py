@@ -10,6 +10,7 @@ from storyjury.app.views.wording import for_pages
 from storyjury.db.errors import Unconfirmed, UserError
 from storyjury.db.holdings import story_counts
 from storyjury.db.scores import store_audit, store_story_scores
+from storyjury.db.studies import update_study
 from storyjury.db.systems import get_system, list_systems, load_stories, store_system
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.features.catalogue import encoder_tag
@@ -189,6 +190,19 @@ def test_a_newer_run_is_left_untouched_with_the_run_that_it_started_from(cli, wo
     assert listed_runs(cli) == ["sound"]
     assert "newer Storyjury" in cli("runs", "remove", "later", "--yes").err
     assert "remain: later" in cli("runs", "remove", "sound", "--yes").err
+
+
+def test_a_newer_study_is_listed_beside_the_others(cli, workspace):
+    add_dataset(workspace)
+    design = {"kind": "turing", "dataset": "toy", "systems": "alpha", "items": 3}
+    for name in ("sound", "later"):
+        study = create_study(workspace, parse_design(design | {"name": name}))
+    with workspace.write() as connection:
+        update_study(connection, study.id, design=study.design | {"format": 99})
+    listed = cli("study", "list", "--json")
+    assert {row["name"]: row["state"] for row in listed.json} == {"sound": "open", "later": None}
+    assert "'later' cannot be read" in listed.err
+    assert "with its 3 items and its links" in cli("study", "delete", "sound").out
 
 
 def test_damaged_features_and_audits_stop_nothing_else(cli, workspace, tmp_path):
