@@ -19,7 +19,10 @@ _OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 
 def open_database(address: str | URL, keep_copy: bool = True) -> Engine:
     url = _parse(address)
-    engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
+    try:
+        engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
+    except (ArgumentError, ValueError) as error:
+        raise UserError(f"The database URL cannot be used: {str(error).splitlines()[0]}") from None
     event.listen(engine, "handle_error", explain_unstorable)
     try:
         with writing(), ExitStack() as on_failure:
@@ -36,6 +39,8 @@ def _parse(address: str | URL) -> URL:
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
+        url = None
+    if url is not None and "\0" in (url.database or ""):
         url = None
     if url is None or url.get_backend_name() not in ("sqlite", "postgres", "postgresql"):
         raise UserError(

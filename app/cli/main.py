@@ -123,6 +123,14 @@ def main(arguments: Sequence[str]) -> int:
     except UserError as error:
         say(f"Error: {error}")
         return 2
+    except OSError as error:
+        if error.filename is None:
+            raise
+        say(f"Error: {error.filename!s:.300} cannot be used: {error.strerror}.")
+        return 2
+    except MemoryError:
+        say("Error: there is not enough memory. Try fewer or smaller inputs, or a larger machine.")
+        return 2
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     return 0

@@ -107,7 +107,7 @@ def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=1024)
-    except (OSError, OverflowError) as error:
+    except (OSError, OverflowError, TypeError) as error:  # The last, for a name it cannot encode.
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise UserError(
             f"The app cannot listen on {host}, port {port}: {cause}. "

@@ -12,6 +12,7 @@ Size = Annotated[int, Field(ge=2, le=16_384)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 Positive = Annotated[float, Field(gt=0)]
+Epochs = Annotated[float, Field(gt=0, le=10**9)]
 NonNegative = Annotated[float, Field(ge=0)]
 
 
@@ -90,7 +91,7 @@ class Optimisation(_Group):
 
 
 class WarmUp(_Group):
-    epochs: Positive = 50
+    epochs: Epochs = 50
     """Length of training by likelihood; 200 steps at least."""
     learning_rate: Positive = 4e-4
     """Its rate."""
@@ -99,7 +100,7 @@ class WarmUp(_Group):
 
 
 class Reinforcement(_Group):
-    rl_epochs: Positive = 20
+    rl_epochs: Epochs = 20
     """Length of training by reward; 100 steps at least."""
     rl_learning_rate: Positive = 1e-4
     """Its rate."""
@@ -132,7 +133,7 @@ class Adversary(_Group):
     """Filters per convolution width."""
     reward_learning_rate: Positive = 4e-4
     """The reward model's rate."""
-    reward_epochs: Positive = 1
+    reward_epochs: Epochs = 1
     """Training of the reward model alone, before the turns begin."""
 
 

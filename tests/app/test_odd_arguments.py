@@ -4,6 +4,8 @@ import inspect
 from typing import get_args, get_type_hints
 from xml.etree import ElementTree
 
+import pytest
+
 from storyjury.app.cli.main import cli as root
 from storyjury.db.files.exports import write_csv
 
@@ -64,3 +66,19 @@ def test_a_report_draws_any_name(cli, tmp_path):
     assert cli("report", "odd", "--out", tmp_path / "out").code == 0
     [scatter] = (tmp_path / "out/figures").glob("scatter*.svg")
     assert r"\x1b[32mruns\unet" in "".join(ElementTree.parse(scatter).getroot().itertext())
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["backup", "x" * 300], "File name too long"),
+        (["--db", "sqlite:///a%00", "study", "list"], "The database URL"),
+        (["--db", "sqlite:///a?timeout=soon", "study", "list"], "The database URL"),
+        (["serve", "--host", "a\udce9"], "cannot listen"),
+        (["train", "xe-ss", "--data", "d", "--name", "n", "--set", "epochs=1e308"], "epochs=1e308"),
+    ],
+)
+def test_an_impossible_argument_is_refused_in_words(cli, words, cause, monkeypatch):
+    monkeypatch.setattr("storyjury.app.cli.main.say", (said := []).append)
+    assert cli(*words).code == 2
+    assert cause in said[0]
