@@ -5,6 +5,10 @@ import re
 from storyjury.db.errors import UserError
 
 MAX_FILE_BYTES = 1 << 30
+MAX_WORKBOOK_BYTES = 200 << 20  # Unpacked.
+MAX_ROW_CHARACTERS = 2_000_000
+MAX_TABLE_COLUMNS = 5_000
+MAX_FILE_VALUES = 30_000_000
 MAX_PHOTO_BYTES = 100 << 20
 MAX_PHOTO_PIXELS = 250_000_000
 MAX_STORY_CHARACTERS = 50_000
@@ -21,3 +25,9 @@ def check_name(what: str, name: str) -> str:
             "beginning and ending with a letter or digit."
         )
     return name
+
+
+def check_values(source: str, count: int) -> None:
+    """Refuse, before it is parsed, a file whose many small values would fill the memory."""
+    if count > MAX_FILE_VALUES:
+        raise UserError(f"{source} has too many rows or values to read. Split it into several.")

@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from storyjury.app.cli.score import ProtocolOption, SplitOption, offer_corenlp
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.app.cli.shell import (
+    ColumnOption,
+    JsonFlag,
+    open_workspace,
+    print_json,
+    print_table,
+    progress,
+    say,
+    say_read,
+    warn_of_unused,
+)
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
@@ -29,8 +39,10 @@ def audit(
         str | None, typer.Argument(metavar="[DATASET]", help="A data set in the workspace.")
     ] = None,
     references: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A file of references instead.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A file of references instead. May be repeated."),
     ] = None,
+    column: ColumnOption = None,
     beside: Annotated[
         list[str] | None,
         typer.Option("--with", metavar="SYSTEM", help="Add a row for a system. May be repeated."),
@@ -48,6 +60,7 @@ def audit(
     """
     if bool(data) == bool(references) or (beside and references):
         raise UserError("Name a data set, with any systems of it, or give --references FILE alone.")
+    from storyjury.db.files.roles import Columns
     from storyjury.engine.metrics.auditing import audit_references
     from storyjury.engine.metrics.files import read_references
     from storyjury.engine.metrics.names import parse_metrics
@@ -55,9 +68,12 @@ def audit(
 
     settings = Settings(protocol, parse_metrics(metrics), seed=seed)
     offer_corenlp(settings.metrics)
+    known = read_references(references, Columns.parse(column)) if references else None
+    say_read(read := known.accounts if known else [])
+    warn_of_unused(context, *(("on files", "--split") if known else ("on a data set", "--column")))
     with progress("Auditing") as advance:
-        if references:
-            found = audit_references(read_references(references), settings, None, advance)
+        if known:
+            found = audit_references(known.stories, settings, None, advance)
         else:
             from storyjury.db.datasets import get_dataset
             from storyjury.db.systems import get_system
@@ -68,10 +84,10 @@ def audit(
                 dataset = get_dataset(connection, data or "")
                 systems = [get_system(connection, name, data) for name in beside or []]
             found = audit_dataset(workspace, dataset, split, settings, systems, advance)
-    for note in found.notes:
+    for note in [*(note for account in read for note in account.notes), *found.notes]:
         say(f"Warning: {note}")
     if as_json:
-        print_json(found.as_record())
+        print_json(found.as_record() | {"read": [account.as_json() for account in read]})
     else:
         _print(found)
 

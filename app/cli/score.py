@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.app.cli.shell import (
+    ColumnOption,
+    JsonFlag,
+    open_workspace,
+    print_json,
+    print_table,
+    progress,
+    say,
+    say_read,
+    warn_of_unused,
+)
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
@@ -54,6 +64,9 @@ Metrics:
   default, bleu, distinct                   groups of the above
 
 \b
+Roles for --column: id, text and system; reference and reference_id.
+
+\b
 Examples:
   storyjury score --predictions mine.json --references references.json
   storyjury score arel xe-ss tapm --metrics default,repetition --format latex
@@ -73,13 +86,15 @@ def score(
         typer.Option(metavar="FILE", help="Stories to score. Repeat it to rank several files."),
     ] = None,
     references: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="People's stories, for --predictions.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="People's stories, for --predictions. May be repeated."),
     ] = None,
     data: DataOption = None,
     split: SplitOption = "test",
     protocol: ProtocolOption = "vist",
     metrics: Annotated[str, typer.Option(metavar="A,B", help="See below.")] = "default",
     keys: KeysOption = None,
+    column: ColumnOption = None,
     paired: Annotated[
         bool, typer.Option("--paired", help="Test each system against the first. Implies --common.")
     ] = False,
@@ -118,6 +133,7 @@ def score(
             "--references FILE."
         )
     from storyjury.db.files.atomic import write_text
+    from storyjury.db.files.roles import Columns
     from storyjury.engine.metrics import files, tables
     from storyjury.engine.metrics.names import parse_metrics
     from storyjury.engine.metrics.results import Settings
@@ -125,20 +141,25 @@ def score(
     asked = parse_metrics(metrics)
     if sort and (sort := parse_metrics(sort)[-1]) not in asked:
         raise UserError(f"To rank by {sort}, add it to --metrics.")
-    inputs = [*(predictions or []), *filter(None, [references])]
+    inputs = [*(predictions or []), *(references or [])]
     if per_story and per_story.resolve() in {path.resolve() for path in inputs}:
         raise UserError(f"--per-story would overwrite {per_story}. Name another file.")
     settings = Settings(protocol, asked, keep_whitespace, hold_out, common, paired, resamples, seed)
     offer_corenlp(asked)
     if predictions and references:
-        named = files.name_files(predictions)
+        warn_of_unused(context, "on files", "--data", "--split")
+        named, columns = files.name_files(predictions), Columns.parse(column)
         with progress("Scoring") as advance:
-            report = files.score_sources(named, references, settings, keys, advance)
+            report = files.score_sources(named, references, settings, keys, advance, columns)
+        say_read(report.read)
     else:
+        warn_of_unused(context, "on stored systems", "--keys", "--column")
         report = _score_stored(context, systems or [], data, split, settings)
     for note in report.notes:
         say(f"Warning: {note}")
     _explain(report, sort)
+    if as_json and form != Format.json:
+        warn_of_unused(context, "beside --json", "--format")
     if per_story:
         write_text(per_story, tables.per_story_csv(report))
     _print(report, Format.json if as_json else form, sort)

@@ -11,10 +11,20 @@ import typer
 from storyjury.db.errors import Unconfirmed, UserError
 
 if TYPE_CHECKING:
+    from storyjury.db.files.account import Account
     from storyjury.db.workspace import Workspace
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 YesFlag = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=NAME",
+        help="Which column of a table holds what. May be repeated.",
+        show_default=False,
+    ),
+]
 _LOG_EVERY_SECONDS = 15
 _Done = TypeVar("_Done")
 
@@ -35,6 +45,19 @@ def say(message: str) -> None:
 
 def warn(message: str) -> None:
     say(f"Warning: {message}")
+
+
+def say_read(accounts: Iterable["Account"]) -> None:
+    for account in accounts:
+        say(account.line())
+
+
+def warn_of_unused(context: typer.Context, reason: str, *options: str) -> None:
+    """Warn of any of these options that was given, where it can have no effect."""
+    for parameter in context.command.params:
+        source = context.get_parameter_source(parameter.name or "")
+        if parameter.opts[0] in options and source and source.name == "COMMANDLINE":
+            warn(f"{parameter.opts[0]} has no effect {reason}.")
 
 
 def asking(action: Callable[[bool], _Done], yes: bool) -> _Done:

@@ -9,6 +9,7 @@ import typer
 
 from storyjury.app.cli.score import DataOption, KeysOption, SplitOption
 from storyjury.app.cli.shell import (
+    ColumnOption,
     JsonFlag,
     YesFlag,
     asking,
@@ -16,6 +17,7 @@ from storyjury.app.cli.shell import (
     print_json,
     print_table,
     say,
+    say_read,
 )
 
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Its stories.")],
     data: Annotated[str, typer.Option(metavar="DATASET", help="The data set they tell.")],
     keys: KeysOption = None,
+    column: ColumnOption = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace stories stored under this name.")
     ] = False,
@@ -52,9 +55,10 @@ def import_(
     """Store a file of stories as a system.
 
     Reads {key: story} JSON, key<TAB>story lines, the VIST challenge's JSON, COCO results, and
-    tables with id and text columns.
+    tables. --column names a table's id, text or system.
     """
     from storyjury.db.datasets import get_dataset
+    from storyjury.db.files.roles import Columns
     from storyjury.db.files.text import read_bytes
     from storyjury.engine.systems.importing import import_system
 
@@ -62,16 +66,19 @@ def import_(
     with workspace.read() as connection:
         dataset = get_dataset(connection, data)
     store = partial(import_system, workspace, dataset, name, content, str(file), keys=keys)
-    done = asking(lambda agreed: store(overwrite=overwrite, trust_keys=agreed), yes)
+    store = partial(store, columns=Columns.parse(column), overwrite=overwrite)
+    done = asking(lambda agreed: store(trust_keys=agreed), yes)
+    say_read(done.read)
     for note in done.notes:
         say(f"Warning: {note}")
     if as_json:
         counts = {"keys": done.keys, "stories": done.stories, "with_sentences": done.with_sentences}
-        print_json(_described(done.system, done.coverage) | counts | {"warnings": done.notes})
+        said = {"warnings": done.notes, "read": [account.as_json() for account in done.read]}
+        print_json(_described(done.system, done.coverage) | counts | said)
         return
     _print_coverage([(done.system, done.coverage)], {dataset.name} if dataset.template else set())
     say(
-        f"Read {done.stories:,} stories keyed by {done.keys}; {done.with_sentences:,} have one "
+        f"Stored {done.stories:,} stories keyed by {done.keys}; {done.with_sentences:,} have one "
         f"sentence per photo. Next: storyjury score {name} --data {data}"
     )
 

@@ -15,6 +15,7 @@ from storyjury.app.views.markup import begin_page, link, show, show_caption, tab
 from storyjury.app.views.notices import show_note, show_warning
 from storyjury.app.views.picking import current_dataset, dataset_box
 from storyjury.db.datasets import Dataset
+from storyjury.db.files.roles import Columns
 from storyjury.db.scores import load_coverage
 from storyjury.db.systems import HUMAN, System, list_systems
 from storyjury.db.workspace import Workspace
@@ -65,6 +66,9 @@ def _import_form(workspace: Workspace, dataset: Dataset, source: str, content: b
             index=None,
             placeholder="Work it out",
         )
+        text = st.text_input("Column of stories", placeholder="Work it out").strip()
+        key = st.text_input("Column of ids", placeholder="Work it out").strip()
+    columns = Columns({role: own for role, own in (("text", text), ("id", key)) if own})
     score = st.checkbox("Afterwards, score the stories", value=True)
 
     def store(agreed: Collection[str]) -> None:
@@ -76,13 +80,14 @@ def _import_form(workspace: Workspace, dataset: Dataset, source: str, content: b
             content,
             source,
             keys=keys,
+            columns=columns,
             overwrite="overwrite" in agreed,
             trust_keys="yes" in agreed,
         )
         for part in done.coverage if score else ():
             score_afresh(workspace, name, dataset.name, part.split)
 
-    asking_button("Import", store, (dataset.id, name, keys, hash(content)))
+    asking_button("Import", store, (dataset.id, name, keys, text, key, hash(content)))
 
 
 def _show_outcome(done: ImportedSystem) -> None:
@@ -90,6 +95,8 @@ def _show_outcome(done: ImportedSystem) -> None:
         f"Stored {done.stories:,} stories as {done.system.name}, keyed by {done.keys}. "
         f"{done.with_sentences:,} have one sentence per photo."
     )
+    for account in done.read:
+        show_caption(account.line())
     for note in done.notes:
         show_warning(note)
 

@@ -12,7 +12,8 @@ import pandas as pd
 from storyjury.db.errors import UserError, some_of
 from storyjury.db.files.cells import Invalid, Reading, label_key, numbers, unify_spellings
 from storyjury.db.files.layouts import NAMES, JudgementFile, Layout, distinct_paths
-from storyjury.db.files.tables import column_key, read_table
+from storyjury.db.files.roles import Role, column_key
+from storyjury.db.files.tables import read_tables
 
 Paths = Path | str | Sequence[Path | str]
 _SIDES = {
@@ -142,9 +143,10 @@ def read_scores(paths: Paths, judgements: pd.DataFrame | None = None) -> Reading
     reading = Reading()
     rows: list[tuple[str, str, str, float, str]] = []
     for path in distinct_paths(paths):
-        table = read_table(path, [NAMES["item"], NAMES["system"]])
-        keys = [table.find(NAMES["item"]), table.find(NAMES["system"])]
-        items, systems = table.ids(NAMES["item"]), table.ids(NAMES["system"])
+        roles = [Role(name, NAMES[name]) for name in ("item", "system")]
+        table = read_tables(path, roles)[0]
+        keys = list(map(table.find, roles))
+        items, systems = map(table.ids, roles)
         before, skipped = len(rows), []
         for name in table.header:
             if name in keys or not name or name.startswith("Unnamed: "):

@@ -1,76 +1,144 @@
-"""What files of predictions and of references share: texts under keys, as JSON or as a table."""
+"""The forms that files of predictions and of references share: texts under keys, or by line."""
 
-import json
 import re
-import unicodedata
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from storyjury.db.errors import UserError
+from storyjury.db.files.account import Account
+from storyjury.db.files.roles import Role
+from storyjury.db.files.rows import HEADER_WITHIN, frame_records, records_grid, text_lines
 from storyjury.db.files.tables import (
+    WORKBOOK_MARKS,
     Table,
-    column_key,
-    parse_table,
-    restored_id,
-    rounded_id,
+    grid_table,
+    missing_columns,
+    parse_tables,
+    text_table,
+)
+from storyjury.db.files.text import (
+    all_pairs,
+    decode,
+    json_object,
+    parse_json,
+    parse_json_values,
     without_fences,
 )
-from storyjury.db.files.text import decode_text, parse_json
-from storyjury.db.limits import MAX_STORY_CHARACTERS
 
-# Of several that a table has, the first is taken.
-KEY_COLUMNS = (
-    *("image_id", "story_id", "sequence_id", "seg_id", "album_id"),
-    *("id", "key", "item", "sequence", "album"),
+KEY = Role(
+    "id",
+    (
+        *("image_id", "story_id", "sequence_id", "seg_id", "album_id"),
+        *("id", "key", "item", "sequence", "album"),
+    ),
 )
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_HEADER_WITHIN = 30
+_KNOWN_OBJECTS = {"annotations", "output_stories"}
+_LEADING_ID = re.compile(r'\s*"?[\w.-]*\d[\w.-]*"?\s*[,;|: ]')
+Story = TypeVar("Story")
 
 
-class JsonObject(dict[str, Any]):
-    """Remembers a key that is given twice, where a plain dict keeps only the last value."""
+class Keyed(NamedTuple):
+    """A file that is no table, as a mapping. Where it is `by_line`, the keys are line numbers."""
 
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self.pairs = pairs
-
-
-def parse_keyed(raw: bytes, source: str, text_columns: tuple[str, ...]) -> JsonObject | Table:
-    """A JSON object as it stands, `key<TAB>text` lines as such an object, the rest as a table."""
-    required = (("id", *KEY_COLUMNS), text_columns)  # A message names the first of each.
-    if raw.startswith(_WORKBOOKS):
-        return parse_table(raw, source, required)
-    text = without_fences(decode_text(raw, source))
-    if re.match(r"\s*\{", text) and not re.match(r"\s*\{.*\}\s*\n\s*\{", text):
-        try:
-            content: JsonObject = json.loads(text, strict=False, object_pairs_hook=JsonObject)
-        except (ValueError, RecursionError):
-            parse_json(text, source)  # It words the error.
-            raise
-        if not _has_columns(list(content), required):
-            return content
-        raw = f"[{text}]".encode()  # JSON Lines of one row.
-    elif not re.match(r"\s*[\[{]", text):
-        lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-        top = [line for _, line in lines[:_HEADER_WITHIN]]
-        headed = any(_has_columns(re.split("[\t;,|]", line), required) for line in top)
-        if not headed and any("\t" in line for line in top):
-            return _tabbed_lines(lines, source)
-    return parse_table(raw, source, required)
+    content: Mapping[str, Any]
+    account: Account
+    by_line: bool = False
 
 
-def _has_columns(names: list[str], required: tuple[tuple[str, ...], ...]) -> bool:
-    own = set(map(column_key, names[:200]))
-    return all(not own.isdisjoint(map(column_key, wanted)) for wanted in required)
+@dataclass(frozen=True)
+class Found(Generic[Story]):
+    stories: list[Story]
+    accounts: list[Account]
+    lines: int | None = None  # How many, where stories have no id but their place in the file.
 
 
-def _tabbed_lines(lines: list[tuple[int, str]], source: str) -> JsonObject:
-    if all("\t" in line.partition("\t")[2].strip() for _, line in lines):
+def parse_keyed(raw: bytes, source: str, key: Role, story: Role) -> Keyed | list[Table]:
+    required = (key, story)
+    if raw.startswith(WORKBOOK_MARKS):
+        return parse_tables(raw, source, required)
+    decoded = decode(raw, source)
+    text = without_fences(decoded.text)
+
+    def keyed(content: Mapping[str, Any], form: str, by_line: bool = False) -> Keyed:
+        return Keyed(content, Account(source, decoded.form(form)), by_line)
+
+    if re.match(r"\s*\{", text):
+        values, form = parse_json_values(text, source), "JSON Lines"
+        if len(values) == 1:
+            content, form = values[0][1], "JSON"
+            if (rows := _rows_in(content, key, story)) is None:
+                return keyed(content, "JSON")
+            values = rows
+        elif all(isinstance(one, dict) and len(one) == 1 for _, one in values):
+            pairs = [pair for _, one in values for pair in one.items()]
+            if missing_columns([pairs[0][0]], required) == list(required):
+                return keyed(json_object(pairs), form)
+        return [grid_table(records_grid(values, source, decoded.form(form)), source, required)]
+    if re.match(r'\s*\[\s*(\[\s*)?"', text):
+        return keyed(_numbered(parse_json(text, source)), "JSON list", by_line=True)
+    if text.strip() and not re.match(r"\s*\[\s*[{\]]", text):
+        lines = text_lines(text.rstrip(), source)
+        top = [line for line in lines[: 3 * HEADER_WITHIN] if line.strip()][:HEADER_WITHIN]
+        missing = [len(missing_columns(re.split("[\t;,|]", line)[:200], required)) for line in top]
+        if all(missing) and any("\t" in line.strip() for line in top):
+            return keyed(_tabbed(lines, source), "a key, a tab and a story on each line")
+        if set(missing) == {2} and not source.lower().endswith((".csv", ".tsv")):
+            return keyed(_numbered(_bare(lines, source)), "one story a line", by_line=True)
+    return [text_table(decoded, source, required)]
+
+
+def _rows_in(content: dict[str, Any], key: Role, story: Role) -> list[tuple[int, Any]] | None:
+    """The rows of a JSON object that is a table in one of pandas' forms, or holds one."""
+    values = list(content.values())
+    if not values or not _KNOWN_OBJECTS.isdisjoint(content):
+        return None
+    names = list(content)[:200]
+    if key.columns(names) and story.columns(names):
+        return frame_records(content) or [(1, content)]
+    if "columns" in content and (framed := frame_records(content)):
+        return framed
+    if len(values) == 1 and isinstance(values[0], list) and _are_objects(values[0]):
+        return list(enumerate(values[0], 1))
+    if not _are_objects(values):
+        return None
+    if story.columns(names):  # By column, under the frame's index.
+        index = dict.fromkeys(row for column in values for row in column)
+        rows = [(row, {name: content[name].get(row) for name in content}) for row in index]
+    elif story.columns(list(values[0])[:200]):
+        rows = list(all_pairs(content))
+    else:
+        return None
+    return [(number, {"key": own} | row) for number, (own, row) in enumerate(rows, 1)]
+
+
+def _are_objects(values: Sequence[Any]) -> bool:
+    return bool(values) and all(isinstance(value, dict) for value in values)
+
+
+def _numbered(stories: Sequence[Any]) -> dict[str, Any]:
+    return {str(number): story for number, story in enumerate(stories, 1)}
+
+
+def _bare(lines: list[str], source: str) -> list[str]:
+    filled = [line for line in lines if line.strip()]
+    if sum(bool(_LEADING_ID.match(line[:200])) for line in filled) > len(filled) / 2:
         raise UserError(
-            f"{source} has more than two columns. Give it a header that names `id` and `text`."
+            f"The lines of {source} seem to begin with ids, which would be scored as words. "
+            "Put a tab after each id, or give the file a header that names `id` and `text`."
+        )
+    return [line.strip() for line in lines]
+
+
+def _tabbed(lines: list[str], source: str) -> dict[str, Any]:
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if all("\t" in line.partition("\t")[2].strip() for _, line in filled):
+        raise UserError(
+            f"{source} has more than two columns. Give it a header that names `id` and `text`, "
+            "or name its own with --column id=NAME --column text=NAME."
         )
     pairs = []
-    for number, line in lines:
+    for number, line in filled:
         key, tab, text = line.partition("\t")
         if not key.strip() or (not tab and " " in key.strip()):
             raise UserError(
@@ -78,50 +146,10 @@ def _tabbed_lines(lines: list[tuple[int, str]], source: str) -> JsonObject:
                 "Keep each story on one line."
             )
         pairs.append((_unquoted(key), _unquoted(text)))
-    return JsonObject(pairs)
+    return json_object(pairs)
 
 
 def _unquoted(cell: str) -> str:
     """A spreadsheet puts quotes around some cells, and doubles those inside."""
     quoted = re.fullmatch(r'\s*"((?:[^"]|"")*+)"\s*', cell)
     return quoted[1].replace('""', '"') if quoted else cell
-
-
-def listed(cell: str) -> list[Any] | None:
-    """The list that a table's cell holds as JSON, if it does."""
-    if not re.match(r'\[\s*["\]\d]', cell):
-        return None
-    try:
-        values: list[Any] = json.loads(cell, strict=False)
-    except (ValueError, RecursionError):
-        return None
-    return values
-
-
-def as_key(value: object, place: str) -> str:
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        value = int(value)
-    if isinstance(value, bool) or not (isinstance(value, str) or hasattr(value, "__index__")):
-        raise UserError(f"{place}: an id must be text or a whole number, not {str(value)[:40]}.")
-    if not (key := as_story(str(value), place).strip()):
-        raise UserError(f"{place}: the id is missing.")
-    if key.isalnum():
-        return key
-    if (restored := restored_id(key)) is None:
-        raise rounded_id(place, f"key {key}")
-    return restored
-
-
-def as_story(value: object, place: str) -> str:
-    """The text with its spaces as they are. JSON's null and pandas' NaN are an empty story."""
-    if value is None or (isinstance(value, float) and value != value):
-        return ""
-    if not isinstance(value, str):
-        raise UserError(f"{place}: a story must be text, not {str(value)[:40]}.")
-    if len(value) > MAX_STORY_CHARACTERS:
-        raise UserError(f"{place}: the text is over {MAX_STORY_CHARACTERS:,} characters long.")
-    if value.isascii() and "\0" not in value:
-        return value
-    if _UNSTORABLE.search(value):
-        raise UserError(f"{place}: the text holds a NUL or half of a surrogate pair. Remove it.")
-    return unicodedata.normalize("NFC", value)

@@ -9,7 +9,8 @@ from string import ascii_lowercase
 
 from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.cells import Invalid, Reading, numbers
-from storyjury.db.files.tables import Table, column_key, read_table
+from storyjury.db.files.roles import Role, column_key
+from storyjury.db.files.tables import Table, read_tables
 
 # Each role's usual names, the likeliest first. Dotted ones are Mechanical Turk's.
 NAMES = {
@@ -47,19 +48,14 @@ class JudgementFile:
         for role in layout.columns.keys() - NAMES.keys():
             raise unknown_name("kind of column", role, NAMES)
         self._path, self._layout, self._answer = path, layout, answer
-        try:
-            self.table: Table = read_table(path, [self._names(role) for role in required])
-        except UserError as error:
-            if " has no column " not in str(error):
-                raise
-            raise UserError(f"{error} Say which is which, as in --column item=NAME.") from None
+        self.table: Table = read_tables(path, [self._names(role) for role in required])[0]
         self.turk = bool(self.table.find("HITId") and self.table.find("WorkerId"))
         for role, name in layout.columns.items():
             if role not in _ANSWERS:
                 self.table.column(name)
 
-    def _names(self, role: str) -> Sequence[str]:
-        return [self._layout.columns[role]] if role in self._layout.columns else NAMES[role]
+    def _names(self, role: str) -> Role:
+        return Role(role, NAMES[role], self._layout.columns.get(role))
 
     def name(self, role: str) -> str | None:
         return self.table.find(self._names(role))

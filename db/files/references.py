@@ -1,61 +1,82 @@
 """Reads reference stories that are grouped under keys."""
 
-import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from storyjury.db.errors import UserError
-from storyjury.db.files.keyed import (
-    KEY_COLUMNS,
-    JsonObject,
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.keyed import KEY, Found, Keyed, parse_keyed
+from storyjury.db.files.roles import USUAL, Columns, Role
+from storyjury.db.files.story_cells import (
+    BY_SENTENCE,
+    SYSTEM,
     as_key,
     as_story,
+    join_sentences,
     listed,
-    parse_keyed,
+    numbered_like,
+    story_rows,
 )
-from storyjury.db.files.tables import Table, column_key
+from storyjury.db.files.tables import Table
+from storyjury.db.files.text import all_pairs
 
-_TEXT_COLUMNS = (
-    *("references", "refs", "reference", "ref", "reference1", "ref1", "stories"),
-    *("text", "story", "caption", "sentences"),
+ROLES = ("id", "reference", "reference_id")
+_TEXT = Role(
+    "reference",
+    (
+        ("references", "refs", "reference", "ref", "reference1", "ref1", "reference0", "ref0"),
+        ("stories", "text", "story", "text1", "story1", *BY_SENTENCE),
+        ("caption", "caption1"),
+        "sentence",
+    ),
 )
-_NUMBERED = re.compile(r"ref(erence)?\d+")
+Reference = tuple[str, str]  # Its key and its text.
 
 
-def parse_references(raw: bytes, source: str) -> list[tuple[str, str]] | None:
-    """Each reference's key and text, or None for a VIST story file, which has its own reader."""
-    content = parse_keyed(raw, source, _TEXT_COLUMNS)
-    if isinstance(content, Table):
-        return _not_empty(list(_from_table(content)), source)
-    annotations = content.get("annotations")
+def parse_references(raw: bytes, source: str, columns: Columns = USUAL) -> Found[Reference] | None:
+    """None for a VIST story file, which has its own reader."""
+    key = columns.applied(replace(columns.applied(KEY), name="reference_id"))
+    chosen = [name.strip() for name in columns.chosen.get("reference", "").split(",")]
+    text = replace(_TEXT, chosen=chosen[0] or None)
+    content = parse_keyed(raw, source, key, text)
+    if not isinstance(content, Keyed):
+        found = [one for table in content for one in _from_table(table, key, text, chosen[1:])]
+        return Found(_not_empty(found, source), [table.account for table in content])
+    annotations = content.content.get("annotations")
     if isinstance(annotations, list) and annotations:
         first = annotations[0]
         if isinstance(first, list) or (isinstance(first, dict) and "story_id" in first):
             return None
-    return references_in(content, source)
+    found = references_in(content.content, source)
+    content.account.counts.update(_counts(found))
+    return Found(found, [content.account], len(content.content) if content.by_line else None)
 
 
-def references_in(content: Mapping[Any, Any], source: str) -> list[tuple[str, str]]:
+def references_in(content: Mapping[Any, Any], source: str) -> list[Reference]:
     """From `{key: [stories]}` or COCO's annotations."""
     if "output_stories" in content:
         raise UserError(f"{source} holds a system's stories for the challenge, not references.")
     if isinstance(content.get("annotations"), list):
         return _not_empty(list(_from_coco(content["annotations"], source)), source)
     found = []
-    for key, value in content.pairs if isinstance(content, JsonObject) else content.items():
+    for key, value in all_pairs(content):
         name, place = as_key(key, source), f"{source}, key {key}"
         texts = value if isinstance(value, list | tuple) else [value]
         found += [(name, as_story(text, place)) for text in texts if text is not None]
     return _not_empty(found, source)
 
 
-def _not_empty(found: list[tuple[str, str]], source: str) -> list[tuple[str, str]]:
+def _counts(found: list[Reference]) -> dict[str, int]:
+    return {"references": len(found), "ids": len({key for key, _ in found})}
+
+
+def _not_empty(found: list[Reference], source: str) -> list[Reference]:
     if not any(text.strip() for _, text in found):
         raise UserError(f"{source} holds no references.")
     return found
 
 
-def _from_coco(annotations: list[Any], source: str) -> Iterator[tuple[str, str]]:
+def _from_coco(annotations: list[Any], source: str) -> Iterator[Reference]:
     for number, entry in enumerate(annotations, 1):
         place = f"{source}, annotation {number}"
         if not isinstance(entry, dict) or not {"image_id", "caption"} <= entry.keys():
@@ -63,13 +84,30 @@ def _from_coco(annotations: list[Any], source: str) -> Iterator[tuple[str, str]]
         yield as_key(entry["image_id"], place), as_story(entry["caption"], place)
 
 
-def _from_table(table: Table) -> Iterator[tuple[str, str]]:
-    by_sentence = table.find(_TEXT_COLUMNS) == table.find("sentences")
-    numbered = [name for name in table.header if _NUMBERED.fullmatch(column_key(name))]
-    columns = list(map(table.column, numbered)) or [table.column(_TEXT_COLUMNS)]
-    for row, (key, *cells) in enumerate(zip(table.ids(KEY_COLUMNS), *columns, strict=True)):
-        place = table.place(row)
-        parts = list(filter(None, cells)) if numbered else listed(cells[0])
-        texts = [as_story(text, place) for text in (cells if parts is None else parts)]
-        for text in [" ".join(texts)] if by_sentence else texts:
-            yield as_key(key, place), text
+def _from_table(table: Table, key: Role, text: Role, also: list[str]) -> list[Reference]:
+    keys, found = table.ids(key), []
+    columns = _text_columns(table, text, also)
+    for cells in columns:
+        for rows in story_rows(table, keys, cells):
+            place, cell = table.place(rows[0]), " ".join(cells[row] for row in rows)
+            texts = listed(cell, place)
+            for one in [cell] if texts is None else texts:
+                if (story := as_story(one, place)) or len(columns) == 1:
+                    found.append((rows[0], as_key(keys[rows[0]], place), story))
+    references = [(name, story) for _, name, story in sorted(found, key=lambda one: one[0])]
+    if (tellers := table.find(SYSTEM)) and len(names := set(table.cells(tellers))) > 1:
+        table.account.note(
+            f"every row counts as a reference, whatever its {tellers} ({some_of(sorted(names))})."
+        )
+    table.account.counts.update(_counts(references))
+    return references
+
+
+def _text_columns(table: Table, text: Role, also: list[str]) -> list[list[str]]:
+    """Columns that are numbered alike, or that the user lists, are references side by side."""
+    if not join_sentences(table, text):
+        first = text.columns(table.header)[0][0]
+        chosen = text.chosen and table.find(text.chosen)
+        if len(names := [first, *also] if chosen else numbered_like(table, first)) > 1:
+            return [table.column(Role(text.name, (), name)) for name in names]
+    return [table.column(text)]

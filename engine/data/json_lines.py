@@ -13,7 +13,7 @@ from typing import Any
 
 from storyjury.db.dataset_import import Reference
 from storyjury.db.errors import UserError, some_of
-from storyjury.db.files.text import parse_json, read_text
+from storyjury.db.files.text import check_fields, parse_json, read_text, without_fences
 from storyjury.engine.data.source import Source, as_id, as_text, check_size
 
 _FIELDS = ("id", "photos", "sentences", "split", "album", "captions")
@@ -32,6 +32,7 @@ def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0
     for place, record in _records(path):
         if not isinstance(record, dict):
             raise UserError(f"{place}: expected one story, such as {_EXAMPLE}.")
+        check_fields(record, place)
         record = {name.strip().lower(): value for name, value in record.items()}
         ignored |= record.keys() - _FIELDS
         told = _reference(record, place)
@@ -61,7 +62,7 @@ def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0
 
 def _records(path: Path) -> Iterator[tuple[str, Any]]:
     """JSON Lines, or the same records saved as one JSON list."""
-    text = read_text(path)
+    text = without_fences(read_text(path))
     if '"worker_arranged_photo_order"' in text and '"sentences"' not in text:
         raise UserError(
             f"{path} is a VIST file, whose name must give its split. Rename it to "

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from storyjury.db.errors import UserError
+from storyjury.db.files.roles import Columns
 from storyjury.engine.metrics.auditing import audit_references
 from storyjury.engine.metrics.files import Source, read_references, score_sources
 from storyjury.engine.metrics.names import parse_metrics
@@ -25,13 +26,14 @@ def score(
     keys: str | None = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
+    columns: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """Score one system: `signature`, `count`, `scores`, `intervals`, `per_story` and more."""
     name = "predictions" if isinstance(predictions, Mapping) else Path(predictions).stem
     settings = Settings(
         protocol, parse_metrics(metrics), keep_whitespace, resamples=resamples, seed=seed
     )
-    report = score_sources({name: predictions}, references, settings, keys)
+    report = score_sources({name: predictions}, references, settings, keys, None, _chosen(columns))
     if len(report.results) > 1:
         raise UserError(f"{predictions} holds several systems. Score it with `compare`.")
     (result,) = report.results
@@ -51,12 +53,13 @@ def compare(
     keys: str | None = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
+    columns: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """Rank systems on the items that they all cover, and test each against the first."""
     settings = Settings(
         protocol, parse_metrics(metrics), paired=True, resamples=resamples, seed=seed
     )
-    return _warned(score_sources(systems, references, settings, keys))
+    return _warned(score_sources(systems, references, settings, keys, None, _chosen(columns)))
 
 
 def audit(
@@ -65,13 +68,19 @@ def audit(
     protocol: str = "vist",
     metrics: str | Iterable[str] | None = None,
     seed: int = 0,
+    columns: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """Score people's stories and damaged ones: `rows`, `nonsense`, `fooled` and more."""
     settings = Settings(protocol, parse_metrics(metrics), seed=seed)
-    found = audit_references(read_references(references), settings)
-    for note in found.notes:
+    known = read_references(references, _chosen(columns))
+    found = audit_references(known.stories, settings)
+    for note in [*(note for account in known.accounts for note in account.notes), *found.notes]:
         warnings.warn(note, stacklevel=2)
     return found.as_record()
+
+
+def _chosen(columns: Mapping[str, str] | None) -> Columns:
+    return Columns(columns or {})
 
 
 def _warned(report: Report) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from storyjury.engine.metrics.statistics import Statistics, averaged
 OVERLAP_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "cider")
 # These decide how stories with no matching n-gram rank among themselves.
 _TINY, _SMALL = 1e-15, 1e-9
-_SIGMA = 6.0
+CIDER_SIGMA = 6.0
 
 
 class NgramIndex:
@@ -79,7 +79,9 @@ class NgramIndex:
         found = {f"bleu{n}": Statistics(bleu, partial(_bleu, n)) for n in range(1, MAX_ORDER + 1)}
 
         gap = (own - 1).clip(0) - (other - 1).clip(0)  # The usual scorer counts bigrams here.
-        penalised = sum_by(pairs.candidate, cosines * np.exp(-(gap**2) / (2 * _SIGMA**2)), size)
+        penalised = sum_by(
+            pairs.candidate, cosines * np.exp(-(gap**2) / (2 * CIDER_SIGMA**2)), size
+        )
         references = np.bincount(pairs.candidate, minlength=size)
         return found | {"cider": averaged(1000 * penalised / MAX_ORDER / references)}
 

@@ -1,10 +1,11 @@
 """What scoring is asked for, and what it gives back."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from storyjury.db.errors import UserError
+from storyjury.db.files.account import Account
 from storyjury.engine.metrics.names import DEFAULT_METRICS
 from storyjury.engine.metrics.ngrams import Floats
 from storyjury.engine.metrics.resampling import Difference
@@ -83,10 +84,12 @@ class Report:
     comparisons: list[Comparison]
     unit: str
     template: bool = False  # The references come from templates, not from people.
+    read: Sequence[Account] = ()  # The files that stories and references came from.
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for result in self.results for note in result.notes))
+        sources: list[Account | Result] = [*self.read, *self.results]
+        return list(dict.fromkeys(note for source in sources for note in source.notes))
 
 
 def subset_digest(items: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from storyjury.db.errors import UserError, some_of
+from storyjury.engine.metrics.cautions import cautions, has_numbered_placeholders
 from storyjury.engine.metrics.diversity import STORY_MEASURES, distinct_ngrams, story_measures
 from storyjury.engine.metrics.java import MetricUnavailable
 from storyjury.engine.metrics.names import DISTINCT, REFERENCE_METRICS, metric_label
@@ -54,7 +55,13 @@ class Scorer:
     def signature(self, *departures: str) -> str:
         asked = ["held-out:first"] * self.settings.hold_out
         asked += ["whitespace:kept"] * self.settings.keep_whitespace
+        asked += ["placeholders:numbered"] * self._numbers_placeholders
         return self.protocol.signature(set(map(len, self.groups.values())), *asked, *departures)
+
+    @cached_property
+    def _numbers_placeholders(self) -> bool:
+        texts = [told.text for told in self._references]
+        return self.protocol.tokeniser == "vist" and has_numbered_placeholders(texts)
 
     def predictions(self, system: str, stories: Sequence[Telling]) -> dict[str, int]:
         """For each item that the system covers, the place in `stories` of its first story."""
@@ -90,6 +97,9 @@ class Scorer:
         spaced = [spaced[at] for at in places]
         tokens = self._unspaced(spaced)
         notes = self._notes(system, covered, items, tokens)
+        known = self._unspaced(self._reference_tokens)
+        own_references = [[known[number] for number in self.groups[item]] for item in items]
+        notes += cautions(system, tokens, own_references, metrics)
 
         # CIDEr's frequencies are those of the scored references, and a single item has none.
         indexed = tuple(self.groups) if len(items) == 1 else items

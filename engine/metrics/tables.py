@@ -67,6 +67,7 @@ def as_json(report: Report, by: str | None = None) -> dict[str, Any]:
         "systems": systems,
         "comparisons": [asdict(comparison) for comparison in report.comparisons],
         "warnings": report.notes,
+        "read": [account.as_json() for account in report.read],
     }
 
 

@@ -20,7 +20,7 @@ _TYPOGRAPHY = str.maketrans(
 # Between two non-ASCII characters this is mojibake, which some references contain.
 _APOSTROPHE = re.compile("(?<![^\0-\x7f])\u2019|\u2019(?![^\0-\x7f])")
 _MARK = re.compile(
-    r"""(\[[a-z_]+\] | </?[a-z_]+> | \.\.\. | -- | `` | ''(?!') | (?<!\d)[,:] | [,:](?!\d)
+    r"""(\[[a-z_]+\d*\] | </?[a-z_]+> | \.\.\. | -- | `` | ''(?!') | (?<!\d)[,:] | [,:](?!\d)
     | [;@\#$%&?!(){}<>\[\]"])""",
     re.VERBOSE,
 )

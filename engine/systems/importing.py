@@ -6,7 +6,9 @@ from pathlib import PurePath
 
 from storyjury.db.datasets import SPLITS, Dataset
 from storyjury.db.errors import Unconfirmed, UserError, some_of
-from storyjury.db.files.predictions import Prediction, parse_predictions
+from storyjury.db.files.account import Account
+from storyjury.db.files.predictions import ROLES, Prediction, parse_predictions
+from storyjury.db.files.roles import USUAL, Columns
 from storyjury.db.limits import check_name
 from storyjury.db.scores import Coverage, load_coverage
 from storyjury.db.systems import Story, System, list_systems, store_system
@@ -25,6 +27,7 @@ class ImportedSystem:
     with_sentences: int  # Those that split into one sentence per photo.
     coverage: list[Coverage]
     notes: list[str]  # For the user to read.
+    read: list[Account]
 
 
 def import_system(
@@ -35,12 +38,21 @@ def import_system(
     source: str,
     *,
     keys: str | None = None,
+    columns: Columns = USUAL,
     overwrite: bool = False,
     trust_keys: bool = False,
 ) -> ImportedSystem:
     """Import a file's `content`, whole or not at all. `source` is its name, for messages."""
     check_name("system", name)
-    predictions = _of_system(parse_predictions(content, source), name, source)
+    columns.check_roles(ROLES)
+    found = parse_predictions(content, source, columns)
+    columns.check_used(found.accounts)
+    if found.lines is not None:
+        raise UserError(
+            f"{source} has no ids, so its stories cannot be placed in {dataset.name}. "
+            "Begin each line with the id of its album, sequence or story, and a tab."
+        )
+    predictions = _of_system(found.stories, name, source)
     with workspace.read() as connection:
         known = StoredSplit(connection, dataset, None)
     located = locate(predictions, known.references, source, keys)
@@ -58,7 +70,9 @@ def import_system(
             place = (sequence.id, sequence.album, sequence.split)
             stories.append(Story(*place, told.text, sentences, told.key))
 
-    notes = list(located.notes)
+    notes = [*(note for account in found.accounts for note in account.notes), *located.notes]
+    if others := len(found.stories) - len(predictions):
+        notes.append(f"{source}: {others:,} stories are of other systems, and are left out.")
     if doubts := doubt_keys(predictions, stories, Counter(split_of.values())):
         landed = Counter(story.split for story in stories).most_common()
         stakes = (
@@ -97,7 +111,8 @@ def import_system(
     if empty := [told.key or told.album for told in located.stories if not told.text.strip()]:
         notes.append(f"Empty stories will score 0. {source} has {len(empty):,}: {some_of(empty)}.")
     with_sentences = sum(story.sentences is not None for story in stories)
-    return ImportedSystem(system, located.kind, len(stories), with_sentences, coverage, notes)
+    counts = (len(stories), with_sentences, coverage)
+    return ImportedSystem(system, located.kind, *counts, notes, found.accounts)
 
 
 def _of_system(predictions: list[Prediction], name: str, source: str) -> list[Prediction]:

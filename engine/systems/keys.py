@@ -1,7 +1,8 @@
 """Works out what a file's keys stand for: albums, photo sequences or stories."""
 
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -40,15 +41,21 @@ def locate(
     """Place each prediction among the references, reading its key in the way that fits most."""
     if kind is not None and kind not in KEY_KINDS:
         raise unknown_name("kind of key", kind, KEY_KINDS)
-    readings = _readings(predictions, references)
+    readings, notes = _readings(predictions, references), []
+    if not any(map(any, readings.values())) and (parted := _album_first(predictions, references)):
+        notes.append(
+            f"{source}: each key is read as an album's id, then a sequence's or a story's."
+        )
+        predictions, readings = parted, _readings(parted, references)
     kind = kind or _likeliest(readings, predictions, source)
+    _check_other_keys(predictions, references, readings[kind], source)
     stories, unknown, without_photos = [], [], []
     for told, place, album in zip(predictions, readings[kind], readings["album"], strict=True):
         key = told.key if told.photos is None else None
         if place is not None and kind != "album":
             known = (place.album, place.sequence, key, place.photos)
             stories.append(Telling(told.text, *known, told.sentences))
-        elif album is not None and (kind == "album" or told.photos is not None):
+        elif album is not None and (kind == "album" or _names_album(told)):
             stories.append(Telling(told.text, album.album, None, key, told.photos))
             if kind != "album":
                 without_photos.append(told.key)
@@ -56,7 +63,6 @@ def locate(
             unknown.append(told.key)
     if not stories:
         raise _nothing_in_common(predictions, references, source)
-    notes = []
     if unknown:
         notes.append(
             f"{source}: {len(unknown):,} of {len(predictions):,} stories have ids that are missing "
@@ -80,18 +86,68 @@ def _readings(
     by_photos = {_joined(told.photos): told for told in sequences.values() if told.photos}
     if not sequences and predictions[0].photos is not None:
         by_photos = {_joined([key]): told for key, told in albums.items()}
-    in_album = {(told.album, told.photos): told for told in sequences.values()}
+    in_album = {(told.album, _joined(told.photos or ())): told for told in sequences.values()}
 
     def sequence(told: Prediction) -> Telling | None:
         if told.photos is not None:
-            return in_album.get((told.key, told.photos)) or by_photos.get(_joined(told.photos))
+            photos = _joined(told.photos)
+            return in_album.get((told.key, photos)) or by_photos.get(photos)
+        if told.album is not None:
+            return in_album.get((told.album, _joined([told.key]))) or within(told, sequences)
         return sequences.get(told.key) or by_photos.get(_joined([told.key]))
+
+    def within(told: Prediction, places: Mapping[str, Telling]) -> Telling | None:
+        place = places.get(told.key)
+        return place if place and told.album in (None, place.album) else None
 
     return {
         "sequence": [sequence(told) if by_photos else None for told in predictions],
-        "story": [stories.get(told.key) if told.photos is None else None for told in predictions],
-        "album": [albums.get(told.key) for told in predictions],
+        "story": [within(told, stories) if told.photos is None else None for told in predictions],
+        "album": [albums.get(told.album or told.key) for told in predictions],
     }
+
+
+def _names_album(told: Prediction) -> bool:
+    return told.photos is not None or told.album is not None
+
+
+def _album_first(
+    predictions: Sequence[Prediction], references: Sequence[Telling]
+) -> list[Prediction] | None:
+    """Keys such as `album_photo_photo` taken apart, if most of them begin with an album's id."""
+    albums = {told.album for told in references}
+
+    def parted(told: Prediction) -> Prediction:
+        for gap in reversed(list(_BETWEEN_PHOTOS.finditer(told.key))):
+            if told.key[: gap.start()] in albums and not _names_album(told):
+                return told._replace(album=told.key[: gap.start()], key=told.key[gap.end() :])
+        return told
+
+    found = list(map(parted, predictions))
+    return found if sum(map(operator.ne, found, predictions)) > len(found) / 2 else None
+
+
+def _check_other_keys(
+    predictions: Sequence[Prediction],
+    references: Sequence[Telling],
+    places: Sequence[Telling | None],
+    source: str,
+) -> None:
+    """Refuse a table in which another column fits the references as well, to another effect."""
+    for column, _ in predictions[0].other_keys:
+        keyed = [Prediction(dict(told.other_keys).get(column, ""), "") for told in predictions]
+        others = max(_readings(keyed, references).values(), key=_hits)
+        pairs = zip(places, others, strict=True)
+        moved = any(one and other and one.album != other.album for one, other in pairs)
+        if _hits(others) >= max(_hits(places), 1) and (moved or not _hits(places)):
+            raise UserError(
+                f"{source} has several columns of ids, which do not lead to the same references. "
+                f"Say which is the key, as in --column id={column}."
+            )
+
+
+def _hits(places: Sequence[Telling | None]) -> int:
+    return len(places) - places.count(None)
 
 
 def _joined(photos: Sequence[str]) -> str:
@@ -102,9 +158,11 @@ def _joined(photos: Sequence[str]) -> str:
 def _likeliest(
     readings: dict[str, list[Telling | None]], predictions: Sequence[Prediction], source: str
 ) -> str:
-    hits = {kind: len(places) - places.count(None) for kind, places in readings.items()}
+    hits = {kind: _hits(places) for kind, places in readings.items()}
     if hits["sequence"] and predictions[0].photos is not None:
         return "sequence"
+    if predictions[0].album is not None and (hits["sequence"] or hits["story"]):
+        return max(("sequence", "story"), key=hits.__getitem__)
     best = max(hits, key=hits.__getitem__)
     if best != "album" and hits["album"] == hits[best] > 0:
         albums = ([place and place.album for place in readings[k]] for k in (best, "album"))

@@ -21,7 +21,7 @@ def delimited(header, rows, separator=","):
 
 
 def read(text):
-    return parse_predictions(text.encode(), "file")
+    return parse_predictions(text.encode(), "file").stories
 
 
 FORMS = {
@@ -40,7 +40,7 @@ FORMS = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_predictions(form, encoding):
-    found = parse_predictions(FORMS[form].encode(encoding), "file")
+    found = parse_predictions(FORMS[form].encode(encoding), "file").stories
     assert found == [Prediction(*pair) for pair in STORIES.items()]
 
 
@@ -54,7 +54,7 @@ def test_a_workbook_is_a_table():
     for row in [("id", "text"), *STORIES.items()]:
         book.active.append(row)
     book.save(saved)
-    assert parse_predictions(saved.getvalue(), "file") == read(FORMS["keyed"])
+    assert parse_predictions(saved.getvalue(), "file").stories == read(FORMS["keyed"])
 
 
 def test_challenge_stories_name_their_photos():
@@ -119,11 +119,11 @@ def test_a_bad_file_is_refused_with_its_place(text, message):
     ],
 )
 def test_every_form_gives_the_same_references(text):
-    assert parse_references(text.encode(), "file") == [("1", "x"), ("1", "y"), ("2", "z")]
+    assert parse_references(text.encode(), "file").stories == [("1", "x"), ("1", "y"), ("2", "z")]
 
 
 def test_numbered_reference_columns_are_all_read():
-    found = parse_references(b"id,ref1,Ref 2\n1,x,y\n2,z,\n", "file")
+    found = parse_references(b"id,ref1,Ref 2\n1,x,y\n2,z,\n", "file").stories
     assert found == [("1", "x"), ("1", "y"), ("2", "z")]
 
 

@@ -9,9 +9,15 @@ from openpyxl import Workbook
 from storyjury.db.errors import UserError
 from storyjury.db.files.cells import numbers
 from storyjury.db.files.exports import Latex, csv_text, latex_table
-from storyjury.db.files.tables import parse_table
+from storyjury.db.files.roles import Role
+from storyjury.db.files.tables import parse_tables
 
 ROWS = [["7", "café, au lait"], ["8", "b"]]
+
+
+def parse_table(raw, source, required=()):
+    (table,) = parse_tables(raw, source, required)
+    return table
 
 
 def workbook(*sheets):
@@ -39,7 +45,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_alike(form):
-    table = parse_table(FORMS[form], "f", ["item_id", ("story", "text")])
+    table = parse_table(FORMS[form], "f", ["item_id", Role("text", ["story", "text"])])
     assert [table.ids("item_id"), table.column("text")] == [["7", "8"], ["café, au lait", "b"]]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import replacing
-from storyjury.db.files.text import decode_text, read_json
+from storyjury.db.files.text import decode, read_json
 
 LINES = st.lists(st.text(st.characters(categories=["L", "N", "P", "Zs"])), max_size=5)
 
@@ -17,19 +17,19 @@ LINES = st.lists(st.text(st.characters(categories=["L", "N", "P", "Zs"])), max_s
     st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_encoding_and_line_ends_do_not_change_the_text(lines, encoding, line_end):
-    decoded = decode_text(line_end.join(lines).encode(encoding), "file")
+    decoded = decode(line_end.join(lines).encode(encoding), "file").text
     assert decoded == unicodedata.normalize("NFC", "\n".join(lines))
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
 def test_files_without_a_mark(encoding):
     text = "We sat in the café until it closed."
-    assert decode_text(text.encode(encoding), "file") == text
+    assert decode(text.encode(encoding), "file").text == text
 
 
 def test_an_unknown_encoding_is_refused_rather_than_guessed():
-    with pytest.raises(UserError, match=r"line 2.*UTF-8"):
-        decode_text("id\nМы пошли домой".encode("cp1251"), "file")  # noqa: RUF001
+    with pytest.raises(UserError, match=r"known encoding.*UTF-8"):
+        decode("id\nМы пошли домой".encode("cp1251"), "file")  # noqa: RUF001
 
 
 def test_broken_json_names_the_place(tmp_path):

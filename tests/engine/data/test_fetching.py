@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from PIL import Image
 
-from storyjury.db.files.tables import read_table
+from storyjury.db.files.tables import read_tables
 from storyjury.engine.data import download, fetching
 from storyjury.engine.data.download import Downloader, DownloadError, Patience
 from tests.engine.data.files import vist_files, write_picture
@@ -108,7 +108,7 @@ def test_dead_links_are_listed_and_passing_faults_are_retried(fetch, site, tmp_p
     }
     outcome = fetch("--photos", "all")
     assert (outcome.code, "Still to fetch: 1." in outcome.err) == (1, True)
-    dead = read_table(tmp_path / "vist/dead-links.csv")
+    (dead,) = read_tables(tmp_path / "vist/dead-links.csv")
     assert dead.column("photo") == [photo_id(1, 0), photo_id(1, 1), photo_id(1, 2), photo_id(3, 9)]
     assert dead.column("reason")[::2] == ["HTTP 404", "removed from Flickr"]
     assert [len(site.asked[original(1, at)]) for at in range(6)] == [1, 1, 1, 3, 2, 3]

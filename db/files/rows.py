@@ -1,0 +1,188 @@
+"""Turns separated text, JSON and workbooks into numbered rows of text cells."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from storyjury.db.characters import is_storable
+from storyjury.db.errors import UserError
+from storyjury.db.files.text import check_fields, json_object, parse_json, parse_json_values
+from storyjury.db.limits import (
+    MAX_FILE_BYTES,
+    MAX_ROW_CHARACTERS,
+    MAX_TABLE_COLUMNS,
+    MAX_WORKBOOK_BYTES,
+    check_values,
+)
+
+Rows = list[tuple[int, list[str]]]
+HEADER_WITHIN = 30
+_SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", ",": "CSV", "|": "text with bars"}
+_RULE = re.compile(r"[-=_:]{3,}|```\w*")
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+class Grid(NamedTuple):
+    rows: Rows
+    form: str
+    sheet: str | None = None
+    hidden: bool = False
+
+
+def _filled(rows: Iterable[Sequence[str]], source: str) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(rows, 1):
+        if len(row) > MAX_TABLE_COLUMNS:
+            raise UserError(f"{source}, row {number} has over {MAX_TABLE_COLUMNS:,} columns.")
+        cells = [cell.strip().strip("\ufeff\u200b") for cell in row]
+        if any(cell and not _RULE.fullmatch(cell) for cell in cells):
+            yield number, cells
+
+
+def text_lines(text: str, source: str) -> list[str]:
+    """The lines of a file that is not JSON, once they are known to be of a sane size."""
+    check_values(source, 6 * text.count("\n"))  # A row costs about as much as six cells.
+    lines = text.split("\n")
+    if max(map(len, lines)) > MAX_ROW_CHARACTERS:
+        number = next(n for n, line in enumerate(lines, 1) if len(line) > MAX_ROW_CHARACTERS)
+        raise UserError(
+            f"{source}, line {number} is over {MAX_ROW_CHARACTERS:,} characters long. "
+            "Give each row a line of its own."
+        )
+    return lines
+
+
+def separated_grid(text: str, source: str, fit: Callable[[Rows], tuple[int, int]]) -> Grid:
+    """Split at the separator under which the first rows `fit` best."""
+
+    def quality(separator: str) -> tuple[int, int]:
+        reader = csv.reader(io.StringIO(text[:200_000]), delimiter=separator, skipinitialspace=True)
+        top = (row[:MAX_TABLE_COLUMNS] for row in reader)
+        return fit(list(islice(_filled(top, source), HEADER_WITHIN)))
+
+    text_lines(text, source)
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        separator, text = declared[1], text[declared.end() - 1 :]
+    else:
+        separator = max(_SEPARATORS, key=quality)
+    check_values(source, text.count(separator))
+    form = _SEPARATORS.get(separator, "CSV")
+    # The strict reader, which alone notices an unclosed quote, refuses spaces after a closed one.
+    for attempt in (text, re.sub(rf'" +(?={re.escape(separator)}|\n|\Z)', '"', text)):
+        reader = csv.reader(
+            io.StringIO(attempt), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        rows: Rows = []
+        try:
+            rows.extend(_filled(reader, source))
+        except csv.Error:
+            continue
+        return Grid(rows, form)
+    if separator == "\t":  # Most programs write tab-separated text without quoting it.
+        return Grid(list(_filled((line.split("\t") for line in text.split("\n")), source)), form)
+    raise UserError(
+        f"{source}, row {rows[-1][0] + 1 if rows else 1}: a quotation mark is not closed, or "
+        'stands alone inside a quoted cell, where it must be written twice ("").'
+    )
+
+
+def json_grid(text: str, source: str) -> Grid:
+    if text.lstrip().startswith("["):
+        return records_grid(list(enumerate(parse_json(text, source), 1)), source, "JSON")
+    records = parse_json_values(text, source)
+    if len(records) == 1 and (framed := frame_records(records[0][1])):
+        return records_grid(framed, source, "JSON")
+    return records_grid(records, source, "JSON Lines")
+
+
+def frame_records(content: Any) -> list[tuple[int, Any]] | None:
+    """The rows of a table that pandas wrote as one object: by column, or `split`."""
+    if not isinstance(content, dict) or not content:
+        return None
+    names, data = content.get("columns"), content.get("data")
+    if isinstance(names, list) and isinstance(data, list):
+        if all(isinstance(row, list) and len(row) == len(names) for row in data):
+            rows = (json_object(list(zip(map(str, names), row, strict=True))) for row in data)
+            return list(enumerate(rows, 1))
+        return None
+    first = next(iter(content.values()))
+    if not isinstance(first, dict) or not all(map(str.isdigit, first)):
+        return None
+    if not all(isinstance(one, dict) and one.keys() == first.keys() for one in content.values()):
+        return None
+    return list(enumerate(({name: content[name][row] for name in content} for row in first), 1))
+
+
+def records_grid(records: Sequence[tuple[int, Any]], source: str, form: str) -> Grid:
+    for number, record in records:
+        if not isinstance(record, dict):
+            raise UserError(f"{source}, row {number}: each row must be a JSON object.")
+        check_fields(record, f"{source}, row {number}")
+    keys = list(dict.fromkeys(key for _, record in records for key in record))
+    if not any(key.strip() for key in keys):
+        return Grid([], form)
+    if len(keys) > MAX_TABLE_COLUMNS:
+        raise UserError(f"{source} has over {MAX_TABLE_COLUMNS:,} columns.")
+    check_values(source, len(keys) * len(records))
+    rows = [(0, [key.strip() for key in keys])]
+    rows += [(n, [_as_text(record.get(key)) for key in keys]) for n, record in records]
+    for number, cells in rows:
+        if not is_storable("".join(cells)):
+            raise UserError(
+                f"{source}, row {number or 1}: the text holds a NUL or half of a surrogate pair. "
+                "Remove it."
+            )
+    return Grid([row for row in rows if any(row[1])], form)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    return unicodedata.normalize("NFC", str(value)).strip()
+
+
+def _sheet_cell(value: object) -> str:
+    if isinstance(value, int | float) and abs(value) >= 1e15:
+        return f"{value:.14E}"  # A sheet keeps 15 digits of a number, so this is no usable id.
+    return _as_text(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def sheet_grids(raw: bytes, source: str) -> list[Grid]:
+    from openpyxl import load_workbook
+
+    cells = 0
+
+    def as_cells(row: Sequence[object]) -> list[str]:
+        nonlocal cells
+        cells += len(row) + 6
+        check_values(source, cells)
+        texts = list(map(_sheet_cell, row))
+        while texts and not texts[-1]:  # Formatting can reach to a sheet's last column.
+            texts.pop()
+        return texts
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                raise UserError(
+                    f"{source} unpacks to more than {MAX_WORKBOOK_BYTES >> 20:,} MB. "
+                    "Save it as CSV."
+                )
+        with warnings.catch_warnings(action="ignore"):
+            grids = []
+            for sheet in load_workbook(io.BytesIO(raw), read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()  # Some writers misstate them.
+                rows = list(_filled(map(as_cells, sheet.iter_rows(values_only=True)), source))
+                grids.append(Grid(rows, "xlsx", sheet.title, sheet.sheet_state != "visible"))
+        return grids
+    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
+        raise UserError(f"{source} is not a readable xlsx workbook. Save it as CSV.") from error
