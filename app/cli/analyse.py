@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from storyjury.app.cli import outside, plan
-from storyjury.app.cli.shell import JsonFlag
+from storyjury.app.cli.shell import ColumnOption, JsonFlag, warn_of_unused
 from storyjury.db.errors import UserError
 
 commands = typer.Typer()
@@ -18,7 +18,7 @@ def analyse(
     study: outside.StudyName = None,
     votes: outside.Votes = None,
     ratings: outside.Ratings = None,
-    column: outside.Columns = None,
+    column: ColumnOption = None,
     answer: outside.Answers = None,
     item_before: outside.ItemBefore = None,
     aspect: outside.Aspect = None,
@@ -58,7 +58,7 @@ def correlate(
     votes: outside.Votes = None,
     ratings: outside.Ratings = None,
     scores: outside.Scores = None,
-    column: outside.Columns = None,
+    column: ColumnOption = None,
     answer: outside.Answers = None,
     item_before: outside.ItemBefore = None,
     aspect: outside.Aspect = None,
@@ -107,6 +107,10 @@ def correlate(
     shown = [s for name, s in correlation_sheets(found).items() if full or name not in LONG_SHEETS]
     printed = found.to_dict() | {"signatures": evidence.signatures}
     printed["notes"] = [*evidence.score_notes, *found.notes]
+    if "rating" not in evidence.judgements:
+        warn_of_unused(context, "on votes", "--average")
+    if found.comparisons.empty:
+        warn_of_unused(context, "until two metrics can be compared", "--compare-by")
     outside.print_findings(evidence, printed, shown, as_json)
 
 

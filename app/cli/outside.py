@@ -2,14 +2,21 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from storyjury.app.cli.shell import open_workspace, print_json, print_table, say
+from storyjury.app.cli.shell import (
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+    say_read,
+    warn_of_unused,
+)
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
@@ -40,19 +47,18 @@ Scores = Annotated[
     list[Path] | None,
     _option("--scores", "FILE...", "Tables of item, system, and a column per metric."),
 ]
-Columns = Annotated[
-    list[str] | None,
-    _option("--column", "ROLE=NAME", "A column with another name, as in choice=Answer.best."),
-]
 Answers = Annotated[
     list[str] | None,
-    _option("--answer", "TEXT=SIDE", "What a coded answer means: a, b or tie."),
+    _option("--answer", "TEXT=MEANING", "What an answer means: a, b, tie, a rating, or skip."),
 ]
 ItemBefore = Annotated[
     str | None,
     _option("--item-before", "TEXT", "The item is the part of its cell before this text."),
 ]
-Aspect = Annotated[str | None, _option("--aspect", "NAME", "The aspect of files that name none.")]
+Aspect = Annotated[
+    str | None,
+    _option("--aspect", "NAME", "The aspect of files that name none, or by-file for one each."),
+]
 Turing = Annotated[
     bool,
     typer.Option("--turing", help="The votes in the files are a Turing test against `human`."),
@@ -87,13 +93,16 @@ def layout(
     aspect: str | None,
 ) -> "Layout":
     from storyjury.db.files.layouts import Layout
+    from storyjury.db.files.roles import Columns
 
-    for given in [*(columns or []), *(answers or [])]:
-        if "=" not in given:
-            raise UserError(f"{given!r} needs an equals sign: --column item=NAME, --answer 1=a.")
-    named = {role.strip(): name for role, _, name in (c.partition("=") for c in columns or [])}
-    coded = {text: side for text, _, side in (a.rpartition("=") for a in answers or [])}
-    return Layout(named, coded, item_before, aspect)
+    coded: dict[str, str] = {}
+    for given in answers or []:
+        text, equals, meaning = given.rpartition("=")
+        if not equals:
+            raise UserError(f"{given!r} needs an equals sign, as in --answer 1=a.")
+        if coded.setdefault(text, meaning) != meaning:
+            raise UserError(f"--answer gives {text!r} two meanings. Keep one.")
+    return Layout(Columns.parse(columns).chosen, coded, item_before, aspect)
 
 
 def gather(
@@ -104,6 +113,7 @@ def gather(
     data: str | None = None,
 ) -> "Evidence":
     """The judgements of the one source that was named, stored first if that was asked."""
+    from storyjury.db.files.account import Account
     from storyjury.studies.analysis.evidence import read_evidence
     from storyjury.studies.analysis.stored import load_study, store_study
 
@@ -119,11 +129,23 @@ def gather(
             and Path(study).is_file()
         ):
             raise UserError(f"{study} is a file. Put --votes or --ratings before it.")
-        return load_study(open_workspace(context), study, scores=files.scores)
+        evidence = load_study(open_workspace(context), study)
+        held = "ratings" if "rating" in evidence.judgements else "votes"
+        own = Account(study, "stored study", counts={held: len(evidence.judgements)})
+        evidence.read = evidence.read or [own]  # An imported study keeps its files' accounts.
+        earlier = len(evidence.read)
+        evidence.add_scores(files.scores, files.layout)
+        idle = () if files.scores else ("--column", "--item-before")
+        warn_of_unused(context, "on a stored study", "--answer", "--aspect", "--turing", *idle)
+        say_read([own, *evidence.read[earlier:]])
+        return evidence
     evidence = read_evidence(files)
+    say_read(evidence.read)
     if store:
-        evidence = store_study(open_workspace(context), store, evidence, data)
+        stored = store_study(open_workspace(context), store, evidence, data)
         say(f"Stored as the study {store!r}.")
+        notes = [*evidence.score_notes, *stored.score_notes]
+        return replace(stored, score_notes=notes)
     return evidence
 
 
@@ -147,7 +169,9 @@ def print_findings(
     say_invalid(evidence)
     if as_json:
         invalid = [asdict(row) for row in evidence.invalid]
-        print_json(found | {"simulated": evidence.simulated, "invalid": invalid, "notes": notes})
+        read = [account.as_json() for account in evidence.read]
+        about = {"simulated": evidence.simulated, "read": read, "invalid": invalid, "notes": notes}
+        print_json(found | about)
         return
     for caveat in evidence.caveats:
         print(caveat, end="\n\n")

@@ -6,7 +6,14 @@ from typing import Annotated, Any
 import typer
 
 from storyjury.app.cli import outside
-from storyjury.app.cli.shell import JsonFlag, print_json, print_table, say
+from storyjury.app.cli.shell import (
+    ColumnOption,
+    JsonFlag,
+    print_json,
+    print_table,
+    say,
+    warn_of_unused,
+)
 
 
 def _assumed(text: str) -> Any:
@@ -25,7 +32,7 @@ def plan(
         typer.Option(metavar="STUDY", help="Take ties, correlations and time from this study."),
     ] = None,
     votes: outside.Votes = None,
-    column: outside.Columns = None,
+    column: ColumnOption = None,
     answer: outside.Answers = None,
     item_before: outside.ItemBefore = None,
     ties: Annotated[float | None, _assumed("The share of tied votes (0.1).")] = None,
@@ -70,13 +77,20 @@ def plan(
         before, assumed = assumed, planning.from_pilot(evidence.judgements, assumed)
         measured = {"ties", "item_correlation", "annotator_correlation"}
         measured |= {"seconds"} if assumed.seconds != before.seconds else set()
-        simulated = evidence.simulated
+        simulated, notes = evidence.simulated, evidence.notes
+        read = [account.as_json() for account in evidence.read]
         say("A small pilot gives rough correlations. Try larger ones too before you spend.")
     else:
         assumed = replace(assumed, ties=min(planning.Assumptions.ties, preference, 1 - preference))
+        warn_of_unused(context, "without --votes", "--column", "--answer", "--item-before")
+        notes, read = [], []
+    if items is not None:
+        warn_of_unused(context, "with --items, whose power is the result", "--power")
+    for note in notes:
+        say(f"Note: {note}")
     planned = planning.plan(replace(assumed, **stated), power=power, items=items)
     if as_json:
-        print_json(asdict(planned) | {"simulated": simulated})
+        print_json(asdict(planned) | {"simulated": simulated, "read": read, "notes": notes})
         return
     print(
         f"{planned.items:,} items and {planned.annotators:,} annotators "

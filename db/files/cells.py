@@ -10,10 +10,26 @@ from math import isfinite
 import pandas as pd
 
 from storyjury.db.errors import some_of
+from storyjury.db.files.account import Account
+from storyjury.db.files.tables import restored_id
 
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+# Yes and no as people, databases and each language's spreadsheets write them.
+_YES_AND_NO = (
+    "true/false 1/0 yes/no y/n t/f x/ ja/nein oui/non sí/no si/no sim/não ja/nee ja/nej tak/nie "
+    "wahr/falsch vrai/faux verdadero/falso vero/falso verdadeiro/falso waar/onwaar sant/falskt "
+    "sand/falsk sann/usann tosi/epätosi prawda/fałsz pravda/nepravda igaz/hamis doğru/yanliş "
+    "истина/ложь істина/хибність да/нет αληθεσ/ψευδεσ 是/否"
+)
+_TRUTH = {
+    word: meaning
+    for pair in _YES_AND_NO.split()
+    for word, meaning in zip(pair.split("/"), (True, False), strict=True)
+}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _ACCOUNTING = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ '.,])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -32,15 +48,36 @@ class Reading:
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     invalid: list[Invalid] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    read: list[Account] = field(default_factory=list)
+
+    def add(self, account: Account, what: str, found: int, invalid: Sequence[Invalid]) -> None:
+        """Enter a table that held so many votes, ratings or scores, the invalid ones among them."""
+        account.counts[what] = found - len(invalid)
+        if invalid:
+            account.counts["left out"] = len(invalid)
+        self.read.append(account)
+        self.invalid += invalid
+        self.notes += [note for note in account.notes if note not in self.notes]
 
 
 def numbers(cells: Sequence[str]) -> list[float | None]:
     """A column's numbers, with a decimal point or comma. None for a cell that is not one."""
     plain = [unicodedata.normalize("NFKC", cell).replace("\u2212", "-") for cell in cells]
     plain = [_ACCOUNTING.sub(r"-\1\2", cell) for cell in plain]
-    valid = [cell if _NUMBER.fullmatch(cell) else "" for cell in plain]
-    if any("." in cell for cell in valid):  # Beside points, 1,234 could be either of two numbers.
-        valid = ["" if _THOUSANDS.fullmatch(cell) else cell for cell in valid]
+    valid, grouping = [], set()
+    for cell in plain:
+        if _NUMBER.fullmatch(cell):
+            valid.append(cell)
+        elif grouped := _GROUPED.fullmatch(cell):
+            valid.append(cell.replace(grouped[1], ""))
+            grouping.add(grouped[1])
+        else:
+            valid.append("")
+    if "." not in grouping and any("." in cell for cell in valid):
+        grouping.add(",")
+    # Where its mark may group thousands, 1,234 could be either of two numbers.
+    doubtful = [(mark := _THOUSANDS.fullmatch(cell)) and mark[1] in grouping for cell in plain]
+    valid = ["" if doubt else cell for cell, doubt in zip(valid, doubtful, strict=True)]
     values = [float(cell.replace(",", ".")) if cell else None for cell in valid]
     return [value if value is not None and isfinite(value) else None for value in values]
 
@@ -48,6 +85,16 @@ def numbers(cells: Sequence[str]) -> list[float | None]:
 def label_key(label: str) -> str:
     """What two spellings of one label share: they may differ in case, spacing and a full stop."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().removesuffix(".").split())
+
+
+def loose_key(label: str) -> str:
+    """As `label_key`, and the same for `1` and `1.0`."""
+    return label_key(restored_id(label) or label)
+
+
+def truth(cell: str) -> bool | None:
+    """What a yes-or-no cell says, with an empty one as no. None if it is neither."""
+    return _TRUTH.get(loose_key(cell))
 
 
 def unify_spellings(reading: Reading, *columns: str, others: Sequence[str] = ()) -> dict[str, str]:

@@ -1,134 +1,187 @@
-"""Finds which column of a file of votes or ratings holds what."""
+"""Finds which column of a table of votes or ratings holds what."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from string import ascii_lowercase
 
-from storyjury.db.errors import UserError, unknown_name
-from storyjury.db.files.cells import Invalid, Reading, numbers
-from storyjury.db.files.roles import Role, column_key
-from storyjury.db.files.tables import Table, read_tables
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.account import Account
+from storyjury.db.files.cells import MISSING, Invalid, numbers, truth
+from storyjury.db.files.roles import Columns, Role, column_key
+from storyjury.db.files.tables import MissingColumnError, Table, read_tables
 
-# Each role's usual names, the likeliest first. Dotted ones are Mechanical Turk's.
-NAMES = {
+Paths = Path | str | Sequence[Path | str]
+FLAGS = ("excluded", "surplus", "simulated", "template_references")
+# The other names of each role, in tiers below its own. Dotted ones are Mechanical Turk's.
+_OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "item": (
-        *("item", "item_id", "sequence", "sequence_id", "seg_id", "image_id"),
-        *("Input.item", "Input.item_id", "Input.code", "Input.id", "HITId"),
+        "item_id",
+        ("sequence", "sequence_id", "seg_id"),
+        "image_id",
+        ("Input.item", "Input.item_id"),
+        *("Input.code", "Input.id", "HITId"),
+        ("question_id", "prompt_id"),
     ),
-    "annotator": ("annotator", "annotator_id", "WorkerId", "worker", "rater", "judge"),
-    "aspect": ("aspect", "criterion", "Input.aspect"),
-    "system": ("system", "sys", "model", "Input.system"),
-    "system_a": ("system_a", "system1", "model_a", "Input.system_a", "Input.system1"),
-    "system_b": ("system_b", "system2", "model_b", "Input.system_b", "Input.system2"),
-    "choice": ("choice", "winner", "answer", "Answer.choice"),
-    "rating": ("rating", "human_score", "score", "Answer.rating"),
-    "seconds": ("seconds", "WorkTimeInSeconds"),
+    "annotator": (("annotator_id", "WorkerId"), ("worker", "rater", "judge")),
+    "aspect": (("criterion", "Input.aspect"),),
+    "system": (("sys", "model", "Input.system"),),
+    "system_a": (("system1", "model_a", "Input.system_a", "Input.system1"),),
+    "system_b": (("system2", "model_b", "Input.system_b", "Input.system2"),),
+    "choice": ("winner", ("answer", "Answer.choice")),
+    "rating": ("human_score", ("score", "Answer.rating")),
+    "seconds": ("WorkTimeInSeconds",),
+    **dict.fromkeys(FLAGS, ()),
 }
-_ANSWERS = ("choice", "rating")
-_YES, _NO = {"true", "1", "yes", "y"}, {"false", "0", "no", "n", ""}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How a file departs from the usual columns."""
+    """How files depart from the usual columns."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # Role to column. Answers: "x,y".
-    answers: Mapping[str, str] = field(default_factory=dict)  # A cell's text to a, b or tie.
+    answers: Mapping[str, str] = field(default_factory=dict)  # A cell's text to what it means.
     item_before: str | None = None  # The item is the part of its cell before this text.
     aspect: str | None = None  # The aspect of files that do not name one.
+    shared: bool = False  # It is for other files too: whoever reads them all calls `check_used`.
 
+    def role(self, name: str) -> Role:
+        chosen = Columns(self.columns)
+        chosen.check_roles(_OTHER_NAMES)
+        return chosen.applied(Role(name, (name, *_OTHER_NAMES[name])))
 
-class JudgementFile:
-    """One file's columns, by role."""
-
-    def __init__(self, path: Path, layout: Layout, required: Sequence[str], answer: str) -> None:
-        for role in layout.columns.keys() - NAMES.keys():
-            raise unknown_name("kind of column", role, NAMES)
-        self._path, self._layout, self._answer = path, layout, answer
-        self.table: Table = read_tables(path, [self._names(role) for role in required])[0]
-        self.turk = bool(self.table.find("HITId") and self.table.find("WorkerId"))
-        for role, name in layout.columns.items():
-            if role not in _ANSWERS:
-                self.table.column(name)
-
-    def _names(self, role: str) -> Role:
-        return Role(role, NAMES[role], self._layout.columns.get(role))
-
-    def name(self, role: str) -> str | None:
-        return self.table.find(self._names(role))
-
-    def ids(self, role: str) -> list[str]:
-        return self.table.ids(self._names(role))
-
-    def further_systems(self) -> list[list[str]]:
-        """The columns system_c, system_d and so on."""
-        names = takewhile(self.table.find, (f"system_{letter}" for letter in ascii_lowercase[2:]))
-        return [self.table.ids(name) for name in names]
-
-    def items(self, notes: list[str]) -> list[str]:
-        cells, name, mark = self.ids("item"), self.name("item"), self._layout.item_before
-        if "item" not in self._layout.columns and column_key(name or "") == "hitid":
-            notes.append(
-                f"{self._path.name}: each HIT is taken as one item. If several HITs show the "
-                "same item, name its column with --column item=NAME."
+    def items(self, table: Table) -> list[str]:
+        cells, name, mark = table.ids(self.role("item")), table.find(self.role("item")), "#"
+        key = column_key(name or "")
+        if key == "hitid" and "item" not in self.columns:
+            table.account.note(
+                "each HIT is taken as one item. If several HITs show the same item, name its "
+                "column with --column item=NAME."
             )
-        if mark is None and column_key(name or "") == "inputcode" and all("#" in c for c in cells):
-            mark = "#"
-            notes.append("The item is the part of Input.code before the first #.")
-        return [cell.partition(mark)[0].strip() for cell in cells] if mark else cells
+        if self.item_before is not None:
+            mark = self.item_before
+        elif key == "inputcode" and all(mark in cell for cell in cells):
+            table.account.note(f"the item is the part of {name} before the first #.")
+        else:
+            return cells
+        items = [cell.partition(mark)[0].strip() for cell in cells] if mark else cells
+        if items == cells:
+            table.account.note(f"no item holds {mark!r}, so --item-before has no effect here.")
+        return items
 
-    def answer_columns(self) -> list[str]:
-        if given := self._layout.columns.get(self._answer):
-            return [given] if self.table.find(given) else given.split(",")
-        if usual := self.name(self._answer):
-            return [usual]
-        answers = [name for name in self.table.header if name.lower().startswith("answer.")]
-        best = [name for name in answers if name.lower().startswith("answer.best")]
-        if best or len(answers) == 1:
-            return best or answers
-        raise UserError(
-            f"{self.table.source} has no column {self._answer!r}. Name the answers with --column "
-            f"{self._answer}=NAME. Its columns are: {', '.join(answers or self.table.header)}."
+    def check_used(self, accounts: Sequence[Account]) -> None:
+        """Refuse a choice of column that none of these tables had a use for."""
+        Columns(self.columns).check_used(accounts)
+        for role in self.columns.keys() - {role for own in accounts for role in own.columns}:
+            raise UserError(f"--column {role}= has no effect: these files hold no {role}.")
+
+
+class JudgementTable:
+    """One table's columns, by role. An item or annotator that it does not name is empty."""
+
+    def __init__(
+        self, path: Path, table: Table, layout: Layout, systems: Sequence[str], answer: str
+    ) -> None:
+        self.path, self.table, self._layout = path, table, layout
+        self.turk = bool(table.find("HITId") and table.find("WorkerId"))
+        self._blank = [""] * len(table.rows)
+        self.items = layout.items(table) if self._has("item") else self._blank
+        self.annotators = (
+            table.ids(layout.role("annotator")) if self._has("annotator") else self._blank
         )
+        self.shown = self._shown(systems)
+        self._by_column = False  # Whether each column of answers is an aspect.
+        self.answers = self._answers(answer)  # Each column's cells.
+        self._aspects = table.names(layout.role("aspect")) if self._has("aspect") else None
+        self.aspect = "overall"  # For a table that names none: see `name_aspects`.
+
+    def _has(self, role: str) -> bool:
+        return self.table.find(self._layout.role(role)) is not None
+
+    def _shown(self, roles: Sequence[str]) -> list[tuple[str, ...]]:
+        """Each row's systems, with any under system_c, system_d and so on."""
+        columns = [self.table.names(self._layout.role(role)) for role in roles]
+        if len(roles) > 1:
+            further = (f"system_{letter}" for letter in ascii_lowercase[len(roles) :])
+            columns += map(self.table.names, takewhile(self.table.find, further))
+        rows = zip(*columns, strict=True)
+        return [(*row[: len(roles)], *filter(None, row[len(roles) :])) for row in rows]
+
+    def _answers(self, answer: str) -> dict[str, list[str]]:
+        table, role = self.table, self._layout.role(answer)
+        listed = [] if table.find(role.chosen or "") else (role.chosen or "").split(",")
+        names = [name for name in map(table.find, listed) if name]
+        if not names and (usual := table.find(role)):
+            return {usual: table.names(role)}
+        asked = [name for name in table.header if name.lower().startswith("answer.")]
+        best = [name for name in asked if name.lower().startswith("answer.best")]
+        if not (names := names or best or asked * (len(asked) == 1)):
+            raise UserError(
+                f"{table.source} has no column {role.chosen or answer!r}. Name the answers with "
+                f"--column {answer}=NAME, or NAME,NAME for one column an aspect. Its columns "
+                f"are: {some_of(asked or table.header, 50)}."
+            )
+        self._by_column = len(names) > 1 or len(listed) > 1
+        return {name: table.names(Role(answer, (), name)) for name in names}
+
+    @property
+    def names_aspects(self) -> bool:
+        return self._aspects is not None or self._by_column
 
     def aspects(self, column: str) -> list[str]:
-        """From a column of aspects, or else the option, the answer's column or the file's name."""
-        several, own = len(self.answer_columns()) > 1, re.sub(r"(?i)^answer\.", "", column.strip())
-        if self.name("aspect") and not several:
-            return self.table.column(self._names("aspect"))
-        if several:
-            aspect = own
-        elif self.turk:
-            aspect = own if re.match(r"(?i)batch_\d+", self._path.stem) else self._path.stem
-        else:
-            aspect = "overall"
-        return [aspect if several else self._layout.aspect or aspect] * len(self.table.rows)
+        """From the answer's column where there are several, from a column of aspects, or both."""
+        own = re.sub(r"(?i)^answer\.", "", column)
+        if not self._by_column:
+            return self._aspects or [self.aspect] * len(self._blank)
+        if self._aspects and len(set(self._aspects)) > 1:
+            return [aspect and f"{aspect} {own}" for aspect in self._aspects]
+        return [own] * len(self._blank)
 
-    def seconds(self) -> list[float | None]:
-        name = self.name("seconds")
-        return numbers(self.table.column(name)) if name else [None] * len(self.table.rows)
+    def seconds(self) -> Sequence[float | None]:
+        cells = self._cells("seconds")
+        values = numbers(cells)
+        each = zip(cells, values, strict=True)
+        if odd := [repr(c[:20]) for c, value in each if value is None and c.lower() not in MISSING]:
+            self.table.account.note(f"times that are not seconds are left out: {some_of(odd, 3)}.")
+        return values
+
+    def _cells(self, role: str) -> list[str]:
+        return self.table.column(self._layout.role(role)) if self._has(role) else self._blank
 
     def flags(self, name: str) -> list[bool]:
         """A yes-or-no column. Work that was rejected on Mechanical Turk counts as excluded."""
+        cells = self._cells(name)
+        meanings = {cell: truth(cell) for cell in dict.fromkeys(cells)}
+        for cell in (cell for cell, meaning in meanings.items() if meaning is None):
+            place = self.table.place(cells.index(cell))
+            raise UserError(f"{place}: {name} must be true or false, not {cell[:40]!r}.")
+        statuses = self._blank
         if name == "excluded" and self.turk and self.table.find("AssignmentStatus"):
-            return [cell.lower() == "rejected" for cell in self.table.column("AssignmentStatus")]
-        if not self.table.find(name):
-            return [False] * len(self.table.rows)
-        cells = [cell.lower() for cell in self.table.ids(name)]
-        for index, cell in enumerate(cells):
-            if cell not in _YES | _NO:
-                raise UserError(f"{self.table.place(index)}: {name} must be true or false.")
-        return [cell in _YES for cell in cells]
+            statuses = self.table.column(Role(name, ["AssignmentStatus"]))
+        each = zip(cells, statuses, strict=True)
+        return [meanings[cell] or status.lower() == "rejected" for cell, status in each]
 
-    def refuse(self, reading: Reading, index: int, column: str, value: str, problem: str) -> None:
-        number = self.table.numbers[index]
-        reading.invalid.append(Invalid(self.table.source, number, column, value, problem))
+    def invalid(self, index: int, column: str, value: str, problem: str) -> Invalid:
+        return Invalid(self.table.source, self.table.numbers[index], column, value, problem)
 
 
-def distinct_paths(paths: Path | str | Sequence[Path | str]) -> list[Path]:
+def judgement_tables(
+    paths: Paths, layout: Layout, systems: Sequence[str], answer: str
+) -> Iterator[JudgementTable]:
+    """Every file's and sheet's. `systems` and `answer` are the roles that each must have."""
+    required, role = list(map(layout.role, systems)), layout.role(answer)
+    answered = Role(answer, [*(role.chosen or answer).split(","), *role.tiers], role.chosen)
+    for path in distinct_paths(paths):
+        try:
+            tables = read_tables(path, [*required, answered])
+        except MissingColumnError:  # A batch file's answers have names of the study's own.
+            tables = read_tables(path, required)
+        yield from (JudgementTable(path, table, layout, systems, answer) for table in tables)
+
+
+def distinct_paths(paths: Paths) -> list[Path]:
     listed = [Path(paths)] if isinstance(paths, Path | str) else [Path(path) for path in paths]
     if len({path.resolve() for path in listed}) < len(listed):
         raise UserError("A file is named twice, which would count its rows twice.")

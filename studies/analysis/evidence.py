@@ -1,15 +1,17 @@
 """A study's judgements and scores, whether they come from files or from the database."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
-from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.errors import UserError, some_of, unknown_name
+from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
-from storyjury.db.files.judgements import read_ratings, read_scores, read_votes
+from storyjury.db.files.judgements import read_ratings, read_votes
 from storyjury.db.files.layouts import Layout
+from storyjury.db.files.scores import read_scores
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
 from storyjury.studies.analysis.frames import PAIR, is_closeness
@@ -40,6 +42,7 @@ class Evidence:
     signatures: dict[str, str] = field(default_factory=dict)  # By metric.
     unscored: list[str] = field(default_factory=list)  # Systems with stories that lack scores.
     files: list[str] = field(default_factory=list)
+    read: list[Account] = field(default_factory=list)
     invalid: list[Invalid] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     score_notes: list[str] = field(default_factory=list)
@@ -69,17 +72,29 @@ class Evidence:
         table = table[(table["aspect"] == aspect) & (table["item"] == item)]
         return table[_systems_shown(table).isin(systems).sum(axis=1) == len(systems)]
 
-    def add_scores(self, paths: Sequence[Path]) -> None:
+    def add_scores(self, paths: Sequence[Path], layout: Layout | None = None) -> None:
         """Add the metrics in these files. They replace stored ones of the same name."""
         if not paths:
             return
-        reading = read_scores(paths, self.judgements)
+        reading = read_scores(paths, self.judgements, layout)
         replaced = [name for name in reading.table.columns[2:] if name in self.scores]
         kept = self.scores.drop(columns=replaced)
         self.scores = kept.merge(reading.table, on=["item", "system"], how="outer")
         self.signatures = {m: text for m, text in self.signatures.items() if m not in replaced}
         self.invalid += reading.invalid
-        self.score_notes += reading.notes
+        self.read += reading.read
+        self.score_notes += _without_folders(reading.notes, paths)
+        if replaced:
+            self.score_notes.append(f"The files replace the stored {some_of(replaced)}.")
+
+
+def _without_folders(notes: list[str], paths: Sequence[Path]) -> list[str]:
+    """Notes are published in reports, so they name a file as briefly as tells it apart."""
+    files = sorted(map(Path, paths), key=lambda path: -len(str(path)))
+    kept = 1 if len({path.name for path in files}) == len(files) else 2
+    for path in files:
+        notes = [note.replace(str(path), "/".join(path.parts[-kept:])) for note in notes]
+    return notes
 
 
 def _systems_shown(table: pd.DataFrame) -> pd.DataFrame:
@@ -90,7 +105,8 @@ def _systems_shown(table: pd.DataFrame) -> pd.DataFrame:
 
 def read_evidence(files: Files) -> Evidence:
     paths = files.votes or files.ratings
-    reading = (read_votes if files.votes else read_ratings)(paths, files.layout)
+    layout = replace(files.layout, shared=bool(files.scores))
+    reading = (read_votes if files.votes else read_ratings)(paths, layout)
     table = reading.table
     if files.turing and not (files.votes and (table[PAIR] == HUMAN).any(axis=1).all()):
         raise UserError(f"In a Turing test, one system of every vote must be named {HUMAN!r}.")
@@ -105,7 +121,9 @@ def read_evidence(files: Files) -> Evidence:
         template=bool(table["template_references"].any()),
         files=[path.name for path in paths],
         invalid=reading.invalid,
-        notes=reading.notes,
+        read=reading.read,
+        notes=_without_folders(reading.notes, paths),
     )
-    evidence.add_scores(files.scores)
+    evidence.add_scores(files.scores, layout)
+    layout.check_used(evidence.read)
     return evidence

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
 from storyjury.db.imported import load_imported, load_sole_stories, store_imported
 from storyjury.db.scores import load_story_scores
@@ -71,6 +72,7 @@ def _load_imported(connection: Connection, study: Study) -> Evidence:
         template=design["template"],
         story_ids={(item, system): story for item, system, story in links},
         files=design["files"],
+        read=[Account(**account) for account in design.get("read", [])],
         invalid=[Invalid(**row) for row in design["invalid"]],
         notes=design["notes"],
     )
@@ -142,6 +144,7 @@ def store_study(
         "turing": evidence.turing,
         "template": evidence.template,
         "files": evidence.files,
+        "read": [asdict(account) for account in evidence.read],
         "invalid": [asdict(row) | {"file": Path(row.file).name} for row in evidence.invalid],
         "notes": evidence.notes,
     }

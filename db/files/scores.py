@@ -1,0 +1,124 @@
+"""Reads metrics' scores by item and system, to set beside votes or ratings."""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.cells import (
+    MISSING,
+    Invalid,
+    Reading,
+    label_key,
+    loose_key,
+    numbers,
+    unify_spellings,
+)
+from storyjury.db.files.layouts import Layout, Paths, distinct_paths
+from storyjury.db.files.tables import Table, read_tables
+from storyjury.db.metric_labels import LABELS
+
+_STORY = ["item", "system"]
+_JOINS = re.compile(r"(?<=\w)[\s_@\u2010-\u2014-]+(?=\w)")
+_KNOWN = {_JOINS.sub("", name): name for name in LABELS}
+
+
+def read_scores(
+    paths: Paths, judgements: pd.DataFrame | None = None, layout: Layout | None = None
+) -> Reading:
+    """Scores by item and system, one column per metric, spelled as `judgements` spells them."""
+    layout, reading, rows = layout or Layout(), Reading(), []
+    for path in distinct_paths(paths):
+        before = len(rows)
+        for table in read_tables(path, list(map(layout.role, _STORY))):
+            found = list(_scores(table, layout))
+            invalid = [row for row in found if isinstance(row, Invalid)]
+            rows += [row for row in found if not isinstance(row, Invalid)]
+            reading.add(table.account, "scores", len(found), invalid)
+        if len(rows) == before:
+            raise UserError(f"{path} has no scores. Give each metric a column of numbers.")
+    if not layout.shared:
+        layout.check_used(reading.read)
+    reading.table = pd.DataFrame(rows, columns=[*_STORY, "metric", "value", "place"])
+    for name in _STORY:
+        unify_spellings(reading, name)
+    if judgements is not None and len(judgements):
+        _spell_as_judged(reading, judgements)
+    reading.table = _one_row_per_story(reading.table)
+    return reading
+
+
+def metric_name(column: str) -> str:
+    """A known metric's name however papers spell it (`BLEU-4`, `Bleu_4`), or else lower case."""
+    key = label_key(column)
+    return _KNOWN.get(_JOINS.sub("", key), "_".join(key.split()))
+
+
+def _scores(table: Table, layout: Layout) -> Iterator[tuple[str, str, str, float, str] | Invalid]:
+    items, systems = layout.items(table), table.names(layout.role("system"))
+    roles = [layout.role(role).columns(table.header) for role in _STORY]
+    ids = {name for tiers in roles for tier in tiers for name in tier}
+    wordy = []
+    for name in table.header:
+        if name in ids or not name or name.startswith("Unnamed: "):
+            continue
+        values = numbers(cells := table.cells(name))
+        if all(value is None for value in values):
+            wordy.append(name)
+            continue
+        table.take(metric := metric_name(name), name)
+        for index, (item, system, value) in enumerate(zip(items, systems, values, strict=True)):
+            if item and system and value is not None:
+                yield item, system, metric, value, table.place(index)
+            elif cells[index].lower() not in MISSING:
+                problem = "is not a plain number" if value is None else "has no item or system"
+                yield Invalid(table.source, table.numbers[index], name, cells[index], problem)
+    if wordy:
+        table.account.note(f"no numbers under {some_of(wordy)}; left out.")
+
+
+def _one_row_per_story(scores: pd.DataFrame) -> pd.DataFrame:
+    keys = [*_STORY, "metric"]
+    scores = scores.drop_duplicates([*keys, "value"])
+    if len(twice := scores[scores.duplicated(keys)]):
+        item, system, metric, _, place = twice.iloc[0]
+        raise UserError(
+            f"{place}: a second, different {metric} for item {item!r} of {system!r}. Keep one."
+        )
+    wide = scores.set_index(keys)["value"].unstack().rename_axis(columns=None)
+    return wide.reset_index()
+
+
+def _spell_as_judged(reading: Reading, judgements: pd.DataFrame) -> None:
+    scores, judged = reading.table, _judged_stories(judgements)
+    for position, name in enumerate(_STORY):
+        labels = sorted({story[position] for story in judged})
+        if labels == [""]:
+            raise UserError(
+                "The judgements name no item, so no score can be matched to them. "
+                "If a column does, pass --column item=NAME."
+            )
+        written = {label_key(label): label for label in scores[name].unique()}
+        exact = {label_key(label): label for label in labels}
+        # A spreadsheet may have made 1 of 1.0 in either file, unless both systems are there.
+        loose = {loose_key(label): label for key, label in exact.items() if key not in written}
+        spelt = {own: exact.get(key) or loose.get(loose_key(own)) for key, own in written.items()}
+        if not any(spelt.values()):
+            raise UserError(
+                f"No {name} in the scores ({some_of(spelt, 3)}) is among those "
+                f"judged ({some_of(labels, 3)}). Use the same names in both files."
+            )
+        scores[name] = [spelt[own] or own for own in scores[name].tolist()]
+    if spare := sorted(set(zip(scores["item"], scores["system"], strict=True)) - judged):
+        examples = some_of((f"{item!r} of {system!r}" for item, system in spare), 2)
+        reading.notes.append(f"Scored stories that were not judged: {len(spare):,} ({examples}).")
+
+
+def _judged_stories(judgements: pd.DataFrame) -> set[tuple[str, str]]:
+    items = judgements["item"].tolist()
+    if "systems" in judgements:
+        each = zip(items, judgements["systems"], strict=True)
+        return {(item, system) for item, shown in each for system in shown}
+    columns = [name for name in ("system", "system_a", "system_b") if name in judgements]
+    return {story for n in columns for story in zip(items, judgements[n].tolist(), strict=True)}
