@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, progress, say
+from storyjury.app.cli.shell import (
+    ColumnOption,
+    JsonFlag,
+    open_workspace,
+    print_json,
+    print_table,
+    progress,
+    say,
+    say_read,
+)
 from storyjury.db.errors import UserError, some_of
 
 if TYPE_CHECKING:
@@ -82,6 +91,7 @@ def import_(
         Path | None, typer.Option(metavar="DIR", help="The folder of the photos.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Deals the splits, if the file names none.")] = 0,
+    column: ColumnOption = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace it, if no system or study uses it.")
     ] = False,
@@ -89,17 +99,26 @@ def import_(
 ) -> None:
     """Import stories and their photos. Run it again to attach photos that came later."""
     from storyjury.db.datasets import load_photos
+    from storyjury.db.files.roles import Columns
     from storyjury.engine.data.importing import MISSING, import_dataset
 
     workspace = open_workspace(context)
     with progress("Making thumbnails") as report:
         imported = import_dataset(
-            workspace, name, path, photos, seed=seed, overwrite=overwrite, progress=report
+            workspace,
+            name,
+            path,
+            photos,
+            seed=seed,
+            columns=Columns.parse(column),
+            overwrite=overwrite,
+            progress=report,
         )
     with workspace.read() as connection:
         stored = load_photos(connection, imported.dataset.id)
     missing = [photo.key for photo in stored if photo.problem == MISSING]
     broken = {photo.key: photo.problem for photo in stored if photo.problem not in (None, MISSING)}
+    say_read(imported.read)
     for note in imported.notes:
         say(note)
     if missing:
@@ -114,7 +133,8 @@ def import_(
     if as_json:
         usable = len(stored) - len(missing) - len(broken)
         counts = {"usable": usable, "missing": len(missing), "broken": broken}
-        print_json(summary | {"photos": counts})
+        read = [account.as_json() for account in imported.read]
+        print_json(summary | {"photos": counts, "read": read, "warnings": imported.notes})
         return
     if imported.created:
         print(f"Imported {name}.")

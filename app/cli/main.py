@@ -27,7 +27,8 @@ from storyjury.app.cli import (
     train,
 )
 from storyjury.app.cli.bounds import bound_numbers
-from storyjury.app.cli.shell import say
+from storyjury.app.cli.repeats import overridden_options
+from storyjury.app.cli.shell import say, warn
 from storyjury.db.errors import UserError
 from storyjury.db.write_failures import writing
 
@@ -116,8 +117,11 @@ def _flush_results() -> None:
 def main(arguments: Sequence[str]) -> int:
     try:
         with writing():
+            command, arguments = typer.main.get_command(cli), _global_options_first(arguments)
+            for message in overridden_options(command, arguments):
+                warn(message)
             try:
-                cli(_global_options_first(arguments), prog_name="storyjury")
+                command(arguments, prog_name="storyjury")
             finally:
                 _flush_results()
     except UserError as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from storyjury.db.characters import showable
 from storyjury.db.errors import Unconfirmed, UserError
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def open_workspace(context: typer.Context) -> "Workspace":
 
 def say(message: str) -> None:
     """Progress and warnings: standard error, so that results can be piped."""
-    print(message, file=sys.stderr, flush=True)
+    print("\n".join(map(showable, message.split("\n"))), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:

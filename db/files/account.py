@@ -23,6 +23,11 @@ class Account:
         if (note := f"{self.source}: {message}") not in self.notes:
             self.notes.append(note)
 
+    def take(self, role: str, *names: str) -> None:
+        """Put on record that these columns are used."""
+        taken = self.columns.setdefault(role, [])
+        taken += [name for name in names if name not in taken]
+
     def unused(self) -> list[str]:
         taken = {name for names in self.columns.values() for name in names}
         return [name or "(unnamed)" for name in self.header if name not in taken]

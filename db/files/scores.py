@@ -67,7 +67,7 @@ def _scores(table: Table, layout: Layout) -> Iterator[tuple[str, str, str, float
         if all(value is None for value in values):
             wordy.append(name)
             continue
-        table.take(metric := metric_name(name), name)
+        table.account.take(metric := metric_name(name), name)
         for index, (item, system, value) in enumerate(zip(items, systems, values, strict=True)):
             if item and system and value is not None:
                 yield item, system, metric, value, table.place(index)

@@ -104,7 +104,7 @@ def join_sentences(table: Table, role: Role) -> dict[int, list[str]]:
         kin = numbered_like(table, name) if name[-1].isdigit() else [name]
         if name != kin[0]:
             continue
-        table.take(role.name, *kin)
+        table.account.take(role.name, *kin)
         position = table.header.index(name)
         for row, cells in enumerate(zip(*map(table.cells, kin), strict=True)):
             place = table.place(row)

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from storyjury.db.characters import showable
 from storyjury.db.errors import UserError, some_of
 from storyjury.db.files.account import Account
+from storyjury.db.files.formulas import restored
 from storyjury.db.files.roles import Role
 from storyjury.db.files.rows import (
     HEADER_WITHIN,
@@ -27,23 +29,17 @@ Wanted = str | Role
 _OLD_WORKBOOK, _WORKBOOK = WORKBOOK_MARKS = (b"\xd0\xcf\x11\xe0", b"PK\x03\x04")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d{2}")
 _WHOLE_WITH_POINT = re.compile(r"\d+[.,]0")
-_NEUTRALISED = re.compile(r"'[=+@-]")
 
 
 class MissingColumnError(UserError):
     """A table lacks a column that its reader needs."""
 
 
-def restored_name(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it."""
-    return cell[1:] if _NEUTRALISED.match(cell) else cell
-
-
 def restored_id(cell: str) -> str | None:
     """The id as it was before a spreadsheet held it, or None if it has been rounded for good."""
     if _ROUNDED_ID.fullmatch(cell):
         return None
-    return cell[:-2] if _WHOLE_WITH_POINT.fullmatch(cell) else restored_name(cell)
+    return cell[:-2] if _WHOLE_WITH_POINT.fullmatch(cell) else restored(cell)
 
 
 def rounded_id(place: str, what: str) -> UserError:
@@ -79,11 +75,6 @@ class Table:
         position = self.header.index(name)
         return [row[position] for row in self.rows]
 
-    def take(self, role: str, *names: str) -> None:
-        """Put on record that these columns are used."""
-        taken = self.account.columns.setdefault(role, [])
-        taken += [name for name in names if name not in taken]
-
     def column(self, wanted: Wanted) -> list[str]:
         """Its cells. Equally likely columns are read as one if no row has two different cells."""
         role = _role(wanted)
@@ -101,7 +92,7 @@ class Table:
                 f"the {role.name} is taken from {first!r}, not from {some_of(map(repr, passed))}. "
                 f"--column {role.name}=NAME chooses."
             )
-        self.take(role.name, first, *rivals)
+        self.account.take(role.name, first, *rivals)
         return cells
 
     def _undecided(self, wanted: Wanted, names: Sequence[str], index: int) -> UserError:
@@ -115,17 +106,17 @@ class Table:
     def names(self, wanted: Wanted) -> list[str]:
         """A column of names, such as systems': `1.0` is not `1`."""
         cells = self.column(wanted)
-        restored = {cell: restored_name(cell) for cell in set(cells)}
-        return [restored[cell] for cell in cells]
+        mended = {cell: restored(cell) for cell in set(cells)}
+        return [mended[cell] for cell in cells]
 
     def ids(self, wanted: Wanted) -> list[str]:
         """A column of identifiers, refused if a spreadsheet has rounded them."""
         cells = self.column(wanted)
         mended = {}
         for cell in dict.fromkeys(cells):
-            if (restored := restored_id(cell)) is None:
+            if (own := restored_id(cell)) is None:
                 raise rounded_id(self.place(cells.index(cell)), f"{self.find(wanted)} {cell}")
-            mended[cell] = restored
+            mended[cell] = own
         return [mended[cell] for cell in cells]
 
     def place(self, index: int) -> str:
@@ -134,7 +125,7 @@ class Table:
 
 def read_tables(path: Path, required: Sequence[Wanted] = ()) -> list[Table]:
     """A file's table, or each sheet's. A header is the first row with all `required` columns."""
-    return parse_tables(read_bytes(path), str(path), required)
+    return parse_tables(read_bytes(path), showable(str(path)), required)
 
 
 def parse_tables(raw: bytes, source: str, required: Sequence[Wanted] = ()) -> list[Table]:

@@ -94,8 +94,10 @@ def _is_unicode(reading: CharsetMatch) -> bool:
 
 
 def without_fences(text: str) -> str:
-    """JSON that was copied out of a Markdown page, with its lines keeping their numbers."""
-    return re.sub(r"(?m)^```\w*$", "", text) if re.match(r"\s*```\w*\s*[\[{]", text) else text
+    """JSON without a Markdown fence around it or comments above it. Lines keep their numbers."""
+    if not (above := re.match(r"(?:\s*+(?:```|#|//).*+\n)++(?=\s*(?:\{|\[\s*[\"{]))", text)):
+        return text
+    return "\n" * above[0].count("\n") + re.sub(r"(?m)^```\w*$", "", text[above.end() :])
 
 
 def read_json(path: Path) -> Any:

@@ -12,7 +12,9 @@ from sqlalchemy import Connection
 from storyjury.db.dataset_import import add_dataset, fingerprint, remove_dataset, update_photos
 from storyjury.db.datasets import Dataset, Photo, list_datasets, load_photos
 from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.account import Account
 from storyjury.db.files.atomic import write_bytes
+from storyjury.db.files.roles import USUAL, Columns
 from storyjury.db.files.text import read_bytes
 from storyjury.db.holdings import describe_holdings, story_counts
 from storyjury.db.limits import MAX_PHOTO_BYTES, check_name
@@ -33,6 +35,7 @@ class Imported:
     created: bool
     updated_photos: int  # In a data set that was there already.
     notes: list[str]
+    read: list[Account]
 
 
 def import_dataset(
@@ -42,13 +45,14 @@ def import_dataset(
     photos: Path | None = None,
     *,
     seed: int = 0,
+    columns: Columns = USUAL,
     template: bool = False,
     overwrite: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Imported:
     """Import a VIST folder or a JSON Lines file. A repeat only adds photos and captions."""
     check_name("data set", name)
-    source = _read(path, photos, seed)
+    source = _read(path, photos, seed, columns)
     identity = fingerprint(source.references)
     with workspace.read() as connection:
         _stored(connection, name, identity, overwrite)  # Refuse before the slow part.
@@ -68,22 +72,23 @@ def import_dataset(
                         f"The picture or caption of {some_of(differing)} has changed since the "
                         "first import, and the old one was kept. --overwrite takes the new."
                     )
-                return Imported(old, False, len(changed), notes)
+                return Imported(old, False, len(changed), notes, source.read)
             notes.append(_loss(connection, old))
             remove_dataset(connection, old)
         dataset = add_dataset(connection, name, source.references, found, template)
-    return Imported(dataset, True, 0, notes)
+    return Imported(dataset, True, 0, notes, source.read)
 
 
-def _read(path: Path, photos: Path | None, seed: int) -> Source:
+def _read(path: Path, photos: Path | None, seed: int, columns: Columns) -> Source:
     if photos is not None and not photos.is_dir():
         raise UserError(f"{photos} is not a folder. --photos names the folder of the photos.")
     if path.is_dir() and not tier_files(path, STORIES):
         own = [file for file in path.glob("*.jsonl") if not file.name.startswith(".")]
         path = own[0] if len(own) == 1 else path
     if path.is_dir() or path in tier_files(path.parent, STORIES).values():
+        columns.check_used([])  # VIST's fields have fixed names.
         return read_vist(path, photos)
-    return read_story_lines(path, photos, seed)
+    return read_story_lines(path, photos, seed, columns)
 
 
 def _stored(connection: Connection, name: str, identity: str, overwrite: bool) -> Dataset | None:

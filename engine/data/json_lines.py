@@ -8,12 +8,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from storyjury.db.dataset_import import Reference
 from storyjury.db.errors import UserError, some_of
-from storyjury.db.files.text import check_fields, parse_json, read_text, without_fences
+from storyjury.db.files.account import Account
+from storyjury.db.files.roles import USUAL, Columns, Role
+from storyjury.db.files.rows import text_lines
+from storyjury.db.files.text import check_fields, decode, parse_json, read_bytes, without_fences
+from storyjury.db.limits import MAX_TABLE_COLUMNS
 from storyjury.engine.data.source import Source, as_id, as_text, check_size
 
 _FIELDS = ("id", "photos", "sentences", "split", "album", "captions")
@@ -25,16 +30,19 @@ _SPLIT_NAMES = {
 _EXAMPLE = '{"id": "1", "photos": ["a.jpg", "b.jpg"], "sentences": ["We left.", "We arrived."]}'
 
 
-def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0) -> Source:
-    source = Source([], {}, {})
+def read_story_lines(
+    path: Path, photo_folder: Path | None = None, seed: int = 0, columns: Columns = USUAL
+) -> Source:
+    columns.check_roles(_FIELDS)
+    decoded = decode(read_bytes(path), str(path))
+    account = Account(str(path), decoded.form("JSON Lines"))
+    source = Source([], {}, {}, read=[account])
     places: list[str] = []
-    ignored: set[str] = set()
-    for place, record in _records(path):
-        if not isinstance(record, dict):
+    for place, given in _records(without_fences(decoded.text), path):
+        if not isinstance(given, dict):
             raise UserError(f"{place}: expected one story, such as {_EXAMPLE}.")
-        check_fields(record, place)
-        record = {name.strip().lower(): value for name, value in record.items()}
-        ignored |= record.keys() - _FIELDS
+        check_fields(given, place)
+        record = _by_role(given, columns, account, place)
         told = _reference(record, place)
         source.references.append(told)
         places.append(place)
@@ -45,8 +53,10 @@ def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0
                     source.captions.setdefault(photo, text)
     if not source.references:
         raise UserError(f"{path} holds no stories. Write one a line, such as {_EXAMPLE}.")
-    for name in sorted(ignored):
-        for meant in difflib.get_close_matches(name, _FIELDS, n=1, cutoff=0.75):
+    columns.check_used([account])
+    account.counts["stories"] = len(source.references)
+    for name in account.unused():
+        for meant in difflib.get_close_matches(name.lower(), _FIELDS, n=1, cutoff=0.75):
             source.notes.append(f"The field {name!r} was ignored. Did you mean {meant!r}?")
     if repeated := [told.key for told, count in Counter(source.references).items() if count > 1]:
         source.notes.append(f"Repeated lines count as further references: {some_of(repeated)}.")
@@ -60,9 +70,29 @@ def read_story_lines(path: Path, photo_folder: Path | None = None, seed: int = 0
     return source
 
 
-def _records(path: Path) -> Iterator[tuple[str, Any]]:
+def _by_role(
+    given: dict[str, Any], columns: Columns, account: Account, place: str
+) -> dict[str, Any]:
+    record = {}
+    account.header = list(dict.fromkeys([*account.header, *given]))
+    if len(account.header) > MAX_TABLE_COLUMNS:
+        raise UserError(f"{place}: the file has over {MAX_TABLE_COLUMNS:,} different fields.")
+    for role, names in _roles_of(tuple(given), tuple(columns.chosen.items())).items():
+        if any(given[name] != given[names[0]] for name in names):
+            raise UserError(f"{place}: {some_of(names)} differ, and each could be the {role}.")
+        account.take(role, *names)
+        record[role] = given[names[0]]
+    return record
+
+
+@lru_cache(maxsize=64)
+def _roles_of(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    tiers = {role: Role(role, [role], dict(chosen).get(role)).columns(names) for role in _FIELDS}
+    return {role: found[0] for role, found in tiers.items() if found}
+
+
+def _records(text: str, path: Path) -> Iterator[tuple[str, Any]]:
     """JSON Lines, or the same records saved as one JSON list."""
-    text = without_fences(read_text(path))
     if '"worker_arranged_photo_order"' in text and '"sentences"' not in text:
         raise UserError(
             f"{path} is a VIST file, whose name must give its split. Rename it to "
@@ -72,7 +102,7 @@ def _records(path: Path) -> Iterator[tuple[str, Any]]:
         for number, record in enumerate(parse_json(text, str(path)), 1):
             yield f"{path}, entry {number}", record
         return
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text_lines(text, str(path)), 1):
         if line.strip():
             yield f"{path}, line {number}", parse_json(line, str(path), number)
 

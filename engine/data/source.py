@@ -1,17 +1,17 @@
 """A data set as read from files, and the checks that both formats share."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from storyjury.db.characters import is_storable
 from storyjury.db.dataset_import import Reference
 from storyjury.db.errors import UserError
+from storyjury.db.files.account import Account
 from storyjury.db.limits import MAX_SEQUENCE_PHOTOS, MAX_STORY_CHARACTERS
 
 _MAX_ID_CHARACTERS = 500  # PostgreSQL cannot index much longer text.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Source:
     files: dict[str, list[Path]]  # Per photo, the files that may be it, likeliest first.
     captions: dict[str, str]
     notes: list[str] = field(default_factory=list)
+    read: list[Account] = field(default_factory=list)
 
 
 def as_text(value: object, place: str, name: str) -> str:
@@ -41,7 +42,7 @@ def _storable(value: object, place: str, name: str) -> str:
         raise UserError(f"{place}: {name} is missing.")
     if not isinstance(value, str):
         raise UserError(f"{place}: {name} must be text, not {str(value)[:40]}.")
-    if _UNSTORABLE.search(value):
+    if not is_storable(value):
         raise UserError(f"{place}: {name} holds a NUL or half of a surrogate pair. Remove it.")
     return unicodedata.normalize("NFC", value)
 

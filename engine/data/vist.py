@@ -8,6 +8,7 @@ from typing import Any
 from storyjury.db.dataset_import import Reference
 from storyjury.db.datasets import SPLITS
 from storyjury.db.errors import UserError
+from storyjury.db.files.account import Account
 from storyjury.db.files.text import read_json
 from storyjury.engine.data.photos import PHOTO_SUFFIXES
 from storyjury.engine.data.source import Source, as_id, as_text, check_size
@@ -38,20 +39,29 @@ def read_vist(path: Path, photo_folder: Path | None = None) -> Source:
             "folder that `storyjury data fetch vist` made, or a JSON Lines file of your own."
         )
     references: dict[str, Reference] = {}
+    read = []
     for split, file in story_files.items():
+        before = len(references)
         for told in read_stories(file, split):
             if (other := references.setdefault(told.key, told)) is not told:
                 raise UserError(f"{file}: story {told.key} is also in the {other.split} split.")
+        counts = {"stories": len(references) - before}
+        read.append(Account(str(file), "VIST story file", counts=counts))
     captions: dict[str, str] = {}
     for split, file in tier_files(folder, CAPTIONS).items():
-        for place, entry in _annotations(file) if split in story_files else ():
+        if split not in story_files:
+            continue
+        before = len(captions)
+        for place, entry in _annotations(file):
             photo = as_id(entry.get("photo_flickr_id"), place, "photo_flickr_id")
             if photo not in captions:
                 text = entry.get("original_text") or entry.get("text") or ""
                 if caption := as_text(text, place, "original_text"):
                     captions[photo] = caption
+        counts = {"photos with a caption": len(captions) - before}
+        read.append(Account(str(file), "VIST caption file", counts=counts))
     files = _files_by_id(photo_folder or folder / "photos")
-    return Source(list(references.values()), files, captions)
+    return Source(list(references.values()), files, captions, read=read)
 
 
 def _annotations(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:

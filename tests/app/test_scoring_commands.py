@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 from sqlalchemy import update
@@ -94,7 +95,8 @@ def test_files_need_no_workspace_and_score_as_stored_systems_do(cli, toy, worksp
         cli("systems", "export", name, "--by-album", "--out", tmp_path / f"{name}.json")
     files = ["--predictions", tmp_path / "alpha.json", "--references", tmp_path / "human.json"]
     found = cli("score", *files, *QUICK, "--json", "--workspace", tmp_path / "none").json
-    assert found == cli("score", "alpha", *QUICK, "--json").json
+    assert [Path(file["file"]).name for file in found["read"]] == ["alpha.json", "human.json"]
+    assert found | {"read": []} == cli("score", "alpha", *QUICK, "--json").json
     assert not (tmp_path / "none").exists()
     assert "overwrite" in cli("score", *files, "--per-story", tmp_path / "alpha.json").err
 
