@@ -8,6 +8,8 @@ _REWORDINGS = {
     r"with --set (?=\w+=)": "with the setting ",
     r" --common scores those shared\.": " Compare their scores with care.",
     r"with --keys (\w+) or --keys (\w+)": r"under “Its keys name each”: \1 or \2",
+    r"--column text=": "“Column of stories”: ",
+    r"--column id=": "“Column of ids”: ",
     r"Pass --resume to go on with it, or ": "Resume it under Watch, or choose ",
     r"another --(name|split)": r"another \1",
     r" with --(features|split)\.": ".",
