@@ -20,6 +20,7 @@ from storyjury.db.files.tables import Table, read_tables
 from storyjury.db.metric_labels import LABELS
 
 _STORY = ["item", "system"]
+_Score = tuple[str, str, str, float, str]  # Item, system, metric, value and place.
 _JOINS = re.compile(r"(?<=\w)[\s_@\u2010-\u2014-]+(?=\w)")
 _KNOWN = {_JOINS.sub("", name): name for name in LABELS}
 
@@ -28,7 +29,8 @@ def read_scores(
     paths: Paths, judgements: pd.DataFrame | None = None, layout: Layout | None = None
 ) -> Reading:
     """Scores by item and system, one column per metric, spelled as `judgements` spells them."""
-    layout, reading, rows = layout or Layout(), Reading(), []
+    layout, reading = layout or Layout(), Reading()
+    rows: list[_Score] = []
     for path in distinct_paths(paths):
         before = len(rows)
         for table in read_tables(path, list(map(layout.role, _STORY))):
@@ -55,7 +57,7 @@ def metric_name(column: str) -> str:
     return _KNOWN.get(_JOINS.sub("", key), "_".join(key.split()))
 
 
-def _scores(table: Table, layout: Layout) -> Iterator[tuple[str, str, str, float, str] | Invalid]:
+def _scores(table: Table, layout: Layout) -> Iterator[_Score | Invalid]:
     items, systems = layout.items(table), table.names(layout.role("system"))
     roles = [layout.role(role).columns(table.header) for role in _STORY]
     ids = {name for tiers in roles for tier in tiers for name in tier}
