@@ -1,14 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench install
+# One thread per worker: the tests' models are too small to gain from more.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
+	--dist loadfile --no-loadscope-reorder
+
+.PHONY: demo test quick lint bench install
 
 demo: install
 	$(BIN)/storyjury demo $(ARGS)
 
-# One thread per worker: the tests' models are too small to gain from more.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# With no hub and no cached model, so that a test which lacks the mark `hub` fails.
+quick: install
+	HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models $(PYTEST) -m "not slow" $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -21,7 +28,8 @@ bench: install
 
 install: .venv/installed
 
+# Python compiles a module when it is first used, and most of torch never is.
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@

@@ -12,6 +12,7 @@ from sqlalchemy import create_engine, make_url, text
 
 from storyjury.app.cli.main import main
 from storyjury.db.workspace import Workspace
+from tests.marking import pytest_collection_modifyitems  # noqa: F401
 
 settings.register_profile(
     "seeded",
@@ -30,9 +31,9 @@ REFERENCE_DATA = Path(
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """In CI a skip is a failure, unless the test wants a GPU or CoreNLP."""
+    """In CI a skip is a failure, unless the test wants what CI cannot install."""
     report = yield
-    excused = any(need in str(report.longrepr) for need in ("GPU", "CoreNLP"))
+    excused = any(need in str(report.longrepr) for need in ("GPU", "CoreNLP", "reference data"))
     if report.skipped and os.environ.get("CI") and not excused:
         report.outcome = "failed"
         report.longrepr = f"No test may skip in CI: {report.longrepr}"
@@ -50,6 +51,7 @@ def _own_main_module():
 @pytest.fixture(scope="session")
 def reference_data():
     if not REFERENCE_DATA.is_dir():
+        assert "STORYJURY_TEST_DATA" not in os.environ, f"{REFERENCE_DATA} is no folder."
         pytest.skip("needs the reference data: point STORYJURY_TEST_DATA at it")
     return REFERENCE_DATA
 

@@ -1,34 +1,99 @@
 """Gets pretrained weights from the Hugging Face hub or its cache."""
 
 import logging
+import math
+import socket
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from storyjury.db.errors import UserError
 
+PATIENCE_SECONDS = 30.0
+
+
+class _Patience:
+    """Hooks for the hub's client, which retries for minutes and sends some requests with no limit.
+
+    Giving up is going offline, as the libraries then stop retrying and use what is cached.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.trouble: str | None = None  # Why the latest request has not been served.
+        self.downloaded = False
+        self._deadline = math.inf
+
+    def on_request(self, request: Any) -> None:
+        if time.monotonic() > self._deadline:
+            self._go_offline()
+        self._deadline = min(self._deadline, time.monotonic() + self.seconds)
+        self.trouble = f"{request.url.host} does not answer"
+        limits = request.extensions["timeout"].items()
+        request.extensions["timeout"] = {k: min(s or math.inf, self.seconds) for k, s in limits}
+
+    def on_response(self, response: Any) -> None:
+        request = response.request
+        if response.status_code == 429:  # It may ask for a wait of any length.
+            self.trouble = f"{request.url.host} is limiting requests: set HF_TOKEN, or try later"
+            self._go_offline()
+        elif response.is_server_error:
+            self.trouble = f"{request.url.host} answers with error {response.status_code}"
+        else:
+            self.trouble, self._deadline = None, math.inf
+            self.downloaded |= request.method == "GET" and "/resolve" in request.url.path
+
+    def _go_offline(self) -> None:
+        from huggingface_hub.errors import OfflineModeIsEnabled
+
+        self._deadline = -math.inf
+        raise OfflineModeIsEnabled(self.trouble)
+
 
 @contextmanager
 def fetching(model: str) -> Iterator[None]:
-    """The libraries raise many kinds of error for a wrong name, no network or a bad file."""
+    """Every load of a model goes in here, so that it ends, with the model or with a UserError."""
+    from huggingface_hub import constants, get_session
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    asked = constants.HF_HUB_ETAG_TIMEOUT, constants.HF_HUB_DOWNLOAD_TIMEOUT
+    patience = _Patience(max(PATIENCE_SECONDS, *asked))
     try:
-        yield
+        with ExitStack() as undo:
+            hooks = get_session().event_hooks
+            for event, hook in ("request", patience.on_request), ("response", patience.on_response):
+                hooks[event].append(hook)
+                undo.callback(hooks[event].remove, hook)
+            # torchvision downloads with urllib, and names no timeout.
+            undo.callback(socket.setdefaulttimeout, socket.getdefaulttimeout())
+            socket.setdefaulttimeout(patience.seconds)
+            yield
+        if patience.trouble and patience.downloaded:
+            # transformers does without a file that it cannot get, such as a chat template.
+            raise ConnectionError(patience.trouble)
     except UserError:
         raise
-    except Exception as error:
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+    except Exception as error:  # A wrong name, no network and a bad file each raise several kinds.
         raise UserError(
-            f"The model {model} cannot be loaded: {cause[:300]}. Its first use needs the "
-            "network; `storyjury doctor` shows the models already here."
+            f"The model {model} cannot be loaded: {_cause(error, patience.trouble)}. Its first use "
+            "needs the network; `storyjury doctor` shows the models already here."
         ) from error
+
+
+def _cause(error: BaseException, trouble: str | None) -> str:
+    # Each library rewords a network error, and only the first says "refused" or "certificate".
+    while trouble and error.__cause__:
+        error = error.__cause__
+    said = (str(error).strip() or type(error).__name__).splitlines()[0][:300].rstrip(".")
+    return f"{trouble} ({said})" if trouble and trouble != said else said
 
 
 def hub_file(repository: str, name: str) -> str:
     """A cached file needs no network."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     cached = try_to_load_from_cache(repository, name)
     return cached if isinstance(cached, str) else hf_hub_download(repository, name)
 
@@ -37,7 +102,6 @@ def quiet_transformers() -> Any:
     """transformers, without its reports on weights that one half of a model leaves unused."""
     import transformers
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     transformers.logging.set_verbosity_error()
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()

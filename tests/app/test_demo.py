@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from storyjury.app.demo import plan
 from storyjury.db.datasets import get_dataset
@@ -33,6 +34,7 @@ def stop_before_the_last_stories(monkeypatch):
     monkeypatch.setattr(generating, "generate", interrupted)
 
 
+@pytest.mark.hub
 def test_an_interrupted_demo_finishes_without_java_and_serves_without_torch(
     cli, workspace, monkeypatch, tmp_path
 ):

@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import make_url
 
 from storyjury.engine.features.encoders import load_encoder
@@ -14,6 +15,7 @@ def test_doctor_creates_nothing_and_names_the_cure_for_java(cli, workspace, monk
     assert not workspace.root.exists()
 
 
+@pytest.mark.hub
 def test_doctor_sees_java_data_and_downloaded_models(cli, workspace, java):
     add_dataset(workspace, count=1)
     assert load_encoder("resnet18")._network

@@ -161,6 +161,7 @@ def photo(name, colour, kind):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content.getvalue()}
 
 
+@pytest.mark.hub
 def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
     from storyjury.engine.runs.generate import tell
     from storyjury.engine.training.request import Request

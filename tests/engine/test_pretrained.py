@@ -38,6 +38,7 @@ def captioner(tmp_path):
     return folder
 
 
+@pytest.mark.hub
 def test_smolvlm_says_what_it_sees(tmp_path):
     draw_sample(tmp_path, {"test": 1})
     teller = PretrainedTeller(SMOLVLM)

@@ -17,6 +17,7 @@ def unit(vectors):
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
+@pytest.mark.hub
 def test_siglip_equals_transformers_and_joins_photos_to_their_captions(workspace, tmp_path):
     from transformers import AutoModel, AutoProcessor
 

@@ -42,6 +42,7 @@ def assert_holds(features, expected):
     np.testing.assert_allclose(features.matrix[rows], expected, atol=1e-3)
 
 
+@pytest.mark.hub
 def test_an_interrupted_extraction_resumes(workspace, dataset, expected, monkeypatch):
     def interrupt(done, _total):
         if done == 4:
@@ -59,6 +60,7 @@ def test_an_interrupted_extraction_resumes(workspace, dataset, expected, monkeyp
     assert not list(workspace.features.rglob("*.npz"))
 
 
+@pytest.mark.hub
 def test_a_missing_photo_has_no_row_until_it_arrives(cli, workspace, lines, expected):
     (lines.parent / KEYS[2]).unlink()
     dataset = import_dataset(workspace, "mine", lines).dataset
@@ -72,6 +74,7 @@ def test_a_missing_photo_has_no_row_until_it_arrives(cli, workspace, lines, expe
     assert len(list(workspace.features.rglob("*.npy"))) == 1
 
 
+@pytest.mark.hub
 def test_a_replaced_photo_loses_its_row(workspace, dataset, lines):
     extract_features(workspace, dataset, "resnet18")
     write_picture(lines.parent / KEYS[0], (30, 60))
@@ -80,6 +83,7 @@ def test_a_replaced_photo_loses_its_row(workspace, dataset, lines):
     assert extract_features(workspace, dataset, "resnet18").encoded == 1
 
 
+@pytest.mark.hub
 def test_a_moved_workspace_encodes_its_thumbnails(workspace, dataset, lines, expected, tmp_path):
     workspace.close()
     lines.parent.rename(tmp_path / "gone")
@@ -90,6 +94,7 @@ def test_a_moved_workspace_encodes_its_thumbnails(workspace, dataset, lines, exp
     assert distances.argmin(axis=1).tolist() == list(range(6))
 
 
+@pytest.mark.hub
 def test_two_ranks_share_the_work(workspace, dataset, expected):
     launch = ["torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
     command = ["--workspace", workspace.root, "features", "mine", "--encoder", "resnet18"]
@@ -103,6 +108,7 @@ def test_two_ranks_share_the_work(workspace, dataset, expected):
     assert_holds(open_features(workspace, dataset), expected)
 
 
+@pytest.mark.hub
 def test_a_rank_takes_its_share_and_only_the_last_stores(workspace, dataset, monkeypatch):
     monkeypatch.setenv("WORLD_SIZE", "2")
     outcomes = []

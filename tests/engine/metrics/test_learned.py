@@ -18,6 +18,7 @@ def stories_of(workspace, name):
         return load_stories(connection, get_system(connection, name).id)
 
 
+@pytest.mark.hub
 def test_grounding_prefers_the_story_of_these_photos(cli, workspace, tmp_path):
     import_dataset(workspace, "drawn", draw_sample(tmp_path / "drawn", {"test": 2}))
     first, second = {story.sequence_id: story for story in stories_of(workspace, "human")}.values()

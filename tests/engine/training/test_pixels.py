@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from PIL import Image
 
 from tests.engine.training.conftest import set_options
@@ -9,6 +10,7 @@ from tests.engine.training.conftest import set_options
 COLOURS = ("red", "green", "blue", "yellow")
 
 
+@pytest.mark.hub
 def test_pictures_to_a_story(cli, tmp_path):
     for colour in COLOURS:
         Image.new("RGB", (64, 48), colour).save(tmp_path / f"{colour}.png")
