@@ -12,7 +12,8 @@ from benchmarks.simulated_votes import Panel
 from storyjury.studies.analysis.clusters import Clusters, Estimate, panel_share
 from storyjury.studies.analysis.frames import duels, floats
 from storyjury.studies.analysis.observations import of_pairs, score_table
-from storyjury.studies.analysis.planning import Assumptions, from_pilot, plan
+from storyjury.studies.analysis.pilot import from_pilot
+from storyjury.studies.analysis.planning import Assumptions, plan
 from storyjury.studies.analysis.strengths import strengths
 
 _GAP = 0.3
@@ -59,7 +60,8 @@ def planned_and_simulated_power(
 ) -> tuple[int, float, float]:
     """Plan from a large pilot, then run the planned study many times."""
     pilot, _ = replace(panel, items=20_000, annotators=3000).simulate(runs, (gap, 0))
-    planned = plan(from_pilot(pilot, Assumptions(panel.preference(gap))), power=power)
+    assumed = from_pilot(pilot, Assumptions(panel.preference(gap)))
+    planned = plan(replace(assumed, items_per_annotator=30), power=power)
     study = replace(panel, items=planned.items, annotators=planned.annotators)
     found = [e.p < 0.05 and e.value > 0.5 for e in _preferences(study, gap, runs)]
     return planned.items, planned.power, float(np.mean(found))

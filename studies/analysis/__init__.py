@@ -2,9 +2,10 @@
 
 from storyjury.db.files.judgements import read_ratings, read_scores, read_votes
 from storyjury.db.files.layouts import Layout
+from storyjury.studies.analysis.answers import analyse
 from storyjury.studies.analysis.correlation import correlate
-from storyjury.studies.analysis.planning import Assumptions, from_pilot, plan
-from storyjury.studies.analysis.results import analyse
+from storyjury.studies.analysis.pilot import from_pilot
+from storyjury.studies.analysis.planning import Assumptions, plan
 from storyjury.studies.analysis.stored import load_study
 
 __all__ = [

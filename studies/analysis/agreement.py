@@ -32,12 +32,15 @@ def krippendorff_alpha(rows: pd.DataFrame) -> tuple[float, str | None]:
     return _alpha(np.r_[unit, unit + unit.max() + 1], np.r_[answers, answers[:, ::-1]])
 
 
-def interval_alpha(ratings: pd.DataFrame) -> tuple[float, str | None]:
-    """Alpha of one aspect's ratings, with squared differences as the distance."""
+def rating_alpha(ratings: pd.DataFrame, *, ordinal: bool) -> tuple[float, str | None]:
+    """Alpha of one aspect's ratings. The distance is the squared difference of values, or ranks."""
     if unnamed(ratings):
         return _NO_IDS
-    values = floats(ratings[["rating"]])
-    unit, values = _per_annotator(ratings, ["item", "system"], values - values.mean())
+    unit, values = _per_annotator(ratings, ["item", "system"], floats(ratings[["rating"]]))
+    if ordinal:  # Only ratings that have another to be compared with take up a rank.
+        shared = np.bincount(unit)[unit] > 1
+        unit, values = unit[shared], floats(pd.DataFrame(values[shared]).rank())
+    values = values - values[:1]
     return _alpha(unit, values, values[:, 0] ** 2)
 
 
@@ -109,7 +112,7 @@ def annotator_table(rows: pd.DataFrame) -> pd.DataFrame:
         seconds=floats(votes["seconds"]) if "seconds" in votes else nan,
     )
     table = votes.groupby("annotator").agg(
-        votes=("vote", "size"),
+        votes=("vote", "nunique"),
         agreement=("agreement", "mean"),
         ties=("tie", "mean"),
         seconds=("seconds", "median"),

@@ -4,6 +4,7 @@ Every statistic is first written as a sum of one influence term per judgement. N
 random, so nothing depends on what a system is called or which side it was on.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import isnan, nan, sqrt
 
@@ -15,6 +16,7 @@ from scipy.special import stdtr, stdtrit
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 NEGLIGIBLE = 1e-9
+LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,21 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Spread:
-    """A standard error and its degrees of freedom."""
+    """A standard error, its degrees of freedom, and how often an interval from it may miss."""
 
     error: float = nan
     freedom: float = nan
+    level: float = LEVEL
 
     @property
     def quantile(self) -> float:
-        return float(stdtrit(self.freedom, 0.975))
+        return -float(stdtrit(self.freedom, self.level / 2))
 
     def p(self, distance: float) -> float:
         return float(2 * stdtr(self.freedom, -abs(distance) / self.error))
 
     def around(self, value: float) -> Estimate:
-        if not self.error > NEGLIGIBLE * abs(value):
+        if isnan(self.level) or not self.error > NEGLIGIBLE * abs(value):
             return Estimate(value)
         reach = self.quantile * self.error
         return Estimate(value, value - reach, value + reach, self.p(value))
@@ -54,38 +57,54 @@ def codes(values: "pd.Series[str] | NDArray[np.generic]") -> Codes:
 
 
 class Clusters:
-    """Which item and which annotator each judgement belongs to."""
+    """Which item and which annotator each judgement belongs to.
 
-    def __init__(self, items: Codes, annotators: Codes) -> None:
-        self.item, self.annotator = codes(items), codes(annotators)
+    `level` is below 0.05 for judgements that a sequential design has looked at more than once.
+    """
+
+    def __init__(self, items: Codes, annotators: Codes, level: float = LEVEL) -> None:
+        self.item, self.annotator, self.level = codes(items), codes(annotators), level
         self.items = int(self.item.max(initial=-1)) + 1
         self.annotators = int(self.annotator.max(initial=-1)) + 1
         self.cell = codes(self.item * self.annotators + self.annotator)
 
     @classmethod
     def of(cls, judgements: pd.DataFrame) -> "Clusters":
-        return cls(codes(judgements["item"]), codes(judgements["annotator"]))
+        """At the strictest `look_level` of the judgements, if they have that column."""
+        level = judgements["look_level"].min(skipna=False) if "look_level" in judgements else LEVEL
+        return cls(codes(judgements["item"]), codes(judgements["annotator"]), float(level))
 
     def among(self, kept: NDArray[np.bool_]) -> "Clusters":
-        return Clusters(self.item[kept], self.annotator[kept])
+        return Clusters(self.item[kept], self.annotator[kept], self.level)
 
-    def spread(self, influence: Floats, leverage: Floats | None = None) -> Spread:
+    def spread(
+        self,
+        influence: Floats,
+        leverage: Floats | None = None,
+        surviving: Callable[[Codes], float] = lambda _: 1,
+    ) -> Spread:
         """Two-way clustering, or by item alone where there is a single annotator.
 
         `leverage` is each judgement's relative part in the estimate, where these differ.
+        `surviving` gives the share of a clustering's variance that fitted effects have left.
         """
         part = np.ones(len(influence)) if leverage is None else leverage
         part = part / part.sum()
-        by_item, freedom = _one_way(self.item, influence, part)
+
+        def by(cluster: Codes) -> tuple[float, float]:
+            variance, freedom = _one_way(cluster, influence, part)
+            return variance / surviving(cluster), freedom
+
+        by_item, freedom = by(self.item)
         if self.annotators == 1 or isnan(by_item):
-            return Spread(sqrt(by_item), freedom)
-        by_annotator, annotator_freedom = _one_way(self.annotator, influence, part)
+            return Spread(sqrt(by_item), freedom, self.level)
+        by_annotator, annotator_freedom = by(self.annotator)
         if isnan(by_annotator):
             return Spread()
-        by_cell = _one_way(self.cell, influence, part)[0]
+        by_cell = by(self.cell)[0]
         # The sum can come out too small, even negative, so no simpler estimate may exceed it.
         variance = max(by_item + by_annotator - by_cell, by_item, by_annotator, by_cell)
-        return Spread(sqrt(variance), min(freedom, annotator_freedom))
+        return Spread(sqrt(variance), min(freedom, annotator_freedom), self.level)
 
 
 def _one_way(cluster: Codes, influence: Floats, part: Floats) -> tuple[float, float]:
@@ -106,12 +125,12 @@ def mean(values: Floats, clusters: Clusters) -> Estimate:
 def share(values: Floats, clusters: Clusters, weights: Floats | None = None) -> Estimate:
     """The mean of values in [0, 1], with a Wilson interval at the effective sample size.
 
-    Its p, against one half, is below 0.05 exactly when the interval leaves out one half.
+    Its p, against one half, is below the level exactly when the interval leaves out one half.
     """
     weights = np.ones(len(values)) if weights is None else weights
     value = float(values @ weights / weights.sum())
     spread = clusters.spread((values - value) * weights / weights.sum(), weights**2)
-    if isnan(spread.error):
+    if isnan(spread.error) or isnan(spread.level):
         return Estimate(value)
     # Identical answers say nothing of their dependence, so each item then counts as one answer.
     size = value * (1 - value) / spread.error**2 if spread.error > NEGLIGIBLE else clusters.items

@@ -2,18 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from math import isnan
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from storyjury.db.errors import UserError, some_of
-from storyjury.studies.analysis.clusters import Floats
+from storyjury.studies.analysis.clusters import Estimate, Floats
 
 VOTE_COLUMNS = ("item", "annotator", "aspect", "system_a", "system_b", "choice")
 RATING_COLUMNS = ("item", "system", "annotator", "aspect", "rating")
+RANKING_COLUMNS = ("item", "system", "annotator", "aspect", "rank")
+LENGTHS = ["length_a", "length_b"]  # Optional, in words. Beside a rank it is `length`.
 PAIR = ["system_a", "system_b"]
 _LEFT_SCORE = {"a": 1.0, "tie": 0.5, "b": 0.0}
+Answers = Literal["votes", "ratings", "rankings"]
+
+
+def answers_of(judgements: pd.DataFrame) -> Answers:
+    """What a table of judgements holds, by its columns."""
+    return "ratings" if "rating" in judgements else "rankings" if "rank" in judgements else "votes"
 
 
 def checked(table: pd.DataFrame, columns: Sequence[str], what: str) -> pd.DataFrame:
@@ -22,7 +30,10 @@ def checked(table: pd.DataFrame, columns: Sequence[str], what: str) -> pd.DataFr
         raise UserError(f"The {what} have no column {some_of(missing, 10)}.")
     if blank := [name for name in columns if table[name].isna().any()]:
         raise UserError(f"The {what} have missing values under {some_of(blank)}.")
-    table = table.astype({name: float if name == "rating" else str for name in columns})
+    for name in {"rating", "rank"}.intersection(columns):
+        if not np.isfinite(floats(pd.to_numeric(table[name], errors="coerce"))).all():
+            raise UserError(f"Each {name} must be a number.")
+    table = table.astype({name: float if name in ("rating", "rank") else str for name in columns})
     for flag in ("excluded", "surplus"):
         table[flag] = table[flag].astype(bool) if flag in table else False
     return table.reset_index(drop=True)
@@ -51,9 +62,12 @@ def duels(votes: pd.DataFrame) -> pd.DataFrame:
     """Votes with each pair of systems in one order, whichever way round it was shown.
 
     `score` is 1, 0.5 or 0 for `system_a`, `left` is the same for the side shown first, and
-    `vote` numbers the answers: a choice among several stories gives one row per rival.
+    `vote` numbers the answers: a choice among several stories gives one row per rival,
+    and a ranking one per pair.
     """
-    if is_closeness(votes):
+    if answers_of(votes) == "rankings":
+        votes = _each_two(rankings(votes))
+    elif is_closeness(votes):
         votes = _against_each_rival(checked(votes, VOTE_COLUMNS[:3], "votes"))
     else:
         votes = checked(votes, VOTE_COLUMNS, "votes").assign(vote=np.arange(len(votes)))
@@ -64,13 +78,40 @@ def duels(votes: pd.DataFrame) -> pd.DataFrame:
     if (votes["system_a"] == votes["system_b"]).any():
         raise UserError("A vote compares a system with itself. Leave such votes out.")
     swapped = votes["system_a"] > votes["system_b"]
+    in_order = {
+        own: votes[own].mask(swapped, votes[other])
+        for a, b in (PAIR, LENGTHS)
+        if a in votes and b in votes
+        for own, other in ((a, b), (b, a))
+    }
     return votes.drop(columns="choice").assign(
-        system_a=votes["system_a"].mask(swapped, votes["system_b"]),
-        system_b=votes["system_b"].mask(swapped, votes["system_a"]),
-        score=left.mask(swapped, 1 - left),
-        left=left,
-        swapped=swapped,
+        **in_order, score=left.mask(swapped, 1 - left), left=left, swapped=swapped
     )
+
+
+def rankings(table: pd.DataFrame) -> pd.DataFrame:
+    """A checked copy of one row per ranked story, in which `vote` numbers the rankings."""
+    table = checked(table, RANKING_COLUMNS, "rankings")
+    keys = [name for name in ("item", "annotator", "aspect", "judgement") if name in table]
+    table["vote"] = table.groupby(keys, sort=False, dropna=False).ngroup()
+    for row in records(table[table.duplicated(["vote", "system"])].head(1)):
+        raise UserError(
+            f"{row['system']!r} has two ranks from annotator {row['annotator']!r} on item "
+            f"{row['item']!r}. If they are from separate rankings, number those in a column "
+            "`judgement`."
+        )
+    return table
+
+
+def _each_two(ranked: pd.DataFrame) -> pd.DataFrame:
+    """Of every two stories in a ranking, the better placed wins. Equal ranks tie."""
+    own = [name for name in ("system", "rank", "length") if name in ranked]
+    shown = ranked.sort_values([name for name in ("vote", "position", "system") if name in ranked])
+    stories = shown[["vote", *own]].assign(place=np.arange(len(shown)))
+    pairs = stories.merge(stories, on="vote", suffixes=("_a", "_b")).query("place_a < place_b")
+    choice = np.sign(pairs["rank_a"] - pairs["rank_b"]).map({-1: "a", 0: "tie", 1: "b"})
+    pairs = pairs.drop(columns=["rank_a", "rank_b", "place_a", "place_b"]).assign(choice=choice)
+    return pairs.merge(shown.drop(columns=own).drop_duplicates("vote"), on="vote")
 
 
 def _against_each_rival(votes: pd.DataFrame) -> pd.DataFrame:
@@ -83,7 +124,7 @@ def _against_each_rival(votes: pd.DataFrame) -> pd.DataFrame:
         if chosen in (a, b) or chosen not in shown
     ]
     pairs = pd.DataFrame(rows, columns=["vote", *PAIR, "choice"])
-    return pairs.join(votes.drop(columns=[*PAIR, "choice"], errors="ignore"), on="vote")
+    return pairs.join(votes.drop(columns=[*PAIR, *LENGTHS, "choice"], errors="ignore"), on="vote")
 
 
 def by_system(rows: pd.DataFrame) -> pd.DataFrame:
@@ -99,6 +140,15 @@ def by_system(rows: pd.DataFrame) -> pd.DataFrame:
 
 def floats(column: "pd.Series[Any] | pd.DataFrame") -> Floats:
     return np.asarray(column, dtype=np.float64)
+
+
+def sizes(rows: pd.DataFrame) -> dict[str, int]:
+    """How many items and annotators are named."""
+    return {f"{name}s": len(set(rows[name].unique()) - {""}) for name in ("item", "annotator")}
+
+
+def interval_columns(estimate: Estimate, name: str, prefix: str = "") -> dict[str, float]:
+    return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

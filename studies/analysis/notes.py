@@ -1,11 +1,22 @@
 """Collects the reasons why something could not be estimated."""
 
+import pandas as pd
+
 from storyjury.db.errors import some_of
 
 ONE_ANNOTATOR = (
     "There is one annotator, or none is named, so intervals allow for the choice of items only "
     "and say nothing of how other people would judge."
 )
+
+
+def left_out(judgements: pd.DataFrame) -> list[str]:
+    excluded = judgements["excluded"]
+    counts = {
+        "by excluded annotators": int(excluded.sum()),
+        "beyond an item's quota": int((judgements["surplus"] & ~excluded).sum()),
+    }
+    return [f"Answers {why}, not counted: {count:,}." for why, count in counts.items() if count]
 
 
 class Notes:

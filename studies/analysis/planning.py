@@ -1,19 +1,26 @@
 """How many items and annotators a study needs, and what they cost."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
-from math import ceil, isfinite, sqrt
+from dataclasses import dataclass
+from math import ceil, comb, isfinite, sqrt
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
-from scipy.stats import chi2, norm, t
+from scipy.special import stdtrit
+from scipy.stats import chi2, norm
 
 from storyjury.db.errors import UserError
-from storyjury.studies.analysis.frames import PAIR, counted, duels, floats, unnamed
+from storyjury.studies.analysis.boundaries import nominal_level, stopping_chances
+from storyjury.studies.analysis.clusters import Floats
+from storyjury.studies.analysis.sequential import check_looks, planned_votes
 
 _MOST_ITEMS = 1_000_000
 _FEWEST_ITEMS = 10
+# The assumptions that have no bearing on each kind of plan.
+_IDLE = {
+    "pairwise": ("systems", "difference", "deviation"),
+    "rating": ("preference", "ties", "pairs"),
+    "ranking": ("pairs", "difference", "deviation"),
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,23 @@ class Assumptions:
     checks: float = 1 / 6  # Paid attention checks per real item.
     hourly_pay: float = 15
     fee: float = 1 / 3  # The panel's charge, as a share of pay.
+    kind: str = "pairwise"  # Which stands for any choice between two. Or "rating", or "ranking".
+    systems: int = 3  # Rated or ranked. Every two of them are a pair.
+    difference: float = 0.3  # Between two systems' mean ratings.
+    deviation: float = 0.8  # Of a rating, once its item's and its annotator's effects are removed.
+
+    @property
+    def idle(self) -> tuple[str, ...]:
+        return _IDLE[self.kind]
+
+    @property
+    def tests(self) -> int:
+        return self.aspects * (self.pairs if self.kind == "pairwise" else comb(self.systems, 2))
+
+    @property
+    def screens(self) -> int:
+        """The judgements that give an item one answer on every pair."""
+        return {"pairwise": self.pairs, "rating": self.systems, "ranking": 1}[self.kind]
 
     def __post_init__(self) -> None:
         correlations = (self.item_correlation, self.annotator_correlation)
@@ -49,6 +73,14 @@ class Assumptions:
             "Votes per item, items per annotator, pairs and aspects must be 1 or more.": (
                 min(counts) >= 1
             ),
+            "The kind must be pairwise, rating or ranking.": self.kind in _IDLE,
+            "Systems must be 2 or more.": self.systems >= 2,
+            "The difference and the deviation must be above 0: try 0.3 and 0.8.": all(
+                isfinite(value) and value > 0 for value in (self.difference, self.deviation)
+            ),
+            "An annotator must rate 2 stories or more, or their leniency cannot be removed.": (
+                self.kind != "rating" or self.items_per_annotator >= 2
+            ),
             "Alpha must be between 0 and 1.": 0 < self.alpha < 1,
             "Seconds, checks, pay and fee cannot be negative.": all(
                 isfinite(value) and value >= 0 for value in money
@@ -61,6 +93,8 @@ class Assumptions:
 
 @dataclass(frozen=True)
 class Plan:
+    """With looks, a study may stop short of all but the two `expected` figures."""
+
     items: int
     annotators: int
     judgements: int
@@ -68,109 +102,119 @@ class Plan:
     hours: float
     cost: float
     assumptions: Assumptions
+    looks: int | None
+    expected_judgements: float  # If the assumed preference is the true one.
+    expected_cost: float
 
 
-def plan(assumptions: Assumptions, *, power: float = 0.8, items: int | None = None) -> Plan:
-    """The smallest study with this power or, given `items`, the power of that study."""
+def plan(
+    assumptions: Assumptions,
+    *,
+    power: float = 0.8,
+    items: int | None = None,
+    looks: int | None = None,
+) -> Plan:
+    """The smallest study with this power or, given `items`, the power of that study.
+
+    With `looks` it is sequential, and `votes_per_item` gives way to one vote an item, with a
+    second on a share of them.
+    """
     if not 0 < power < 1:
         raise UserError("Power must be between 0 and 1: try 0.8.")
+    if looks is not None:
+        check_looks(looks)
+        if assumptions.kind != "pairwise":
+            raise UserError(f"Looks are for choices between two stories, not {assumptions.kind}s.")
     if items is None:
-        items = _fewest_items(assumptions, power)
-    elif items < 2:
-        raise UserError("A study needs at least 2 items.")
-    judgements = items * assumptions.votes_per_item * assumptions.pairs
+        items = _fewest_items(assumptions, power, looks)
+    elif items < 2 * (looks or 1):
+        raise UserError(f"The study needs at least {2 * (looks or 1)} items.")
+    study = _Study(assumptions, items, looks)
+    judgements = study.votes * assumptions.screens
     hours = judgements * (1 + assumptions.checks) * assumptions.seconds / 3600
+    cost = hours * assumptions.hourly_pay * (1 + assumptions.fee)
+    found, spent = study.outlook()
     return Plan(
         items=items,
-        annotators=_annotators(assumptions, items) * assumptions.pairs,
+        annotators=study.annotators(1)
+        * (1 if assumptions.kind == "rating" else assumptions.screens),
         judgements=judgements,
-        power=_power(assumptions, items),
+        power=found,
         hours=hours,
-        cost=hours * assumptions.hourly_pay * (1 + assumptions.fee),
+        cost=cost,
         assumptions=assumptions,
+        looks=looks,
+        expected_judgements=judgements * spent,
+        expected_cost=cost * spent,
     )
 
 
-def _annotators(assumed: Assumptions, items: int) -> int:
-    needed = ceil(items * assumed.votes_per_item / assumed.items_per_annotator)
-    return max(needed, assumed.votes_per_item, 2)
+def _fewest_items(assumed: Assumptions, power: float, looks: int | None) -> int:
+    def power_of(items: int) -> float:
+        return _Study(assumed, items, looks).outlook()[0]
 
-
-def _power(assumed: Assumptions, items: int) -> float:
-    """The power of the test that `analyse` makes, its estimate of the variance included."""
-    annotators, votes = _annotators(assumed, items), items * assumed.votes_per_item
-    on_item, by_person = assumed.item_correlation, assumed.annotator_correlation
-    spread = assumed.preference * (1 - assumed.preference)
-    single = (spread - assumed.ties / 4) / votes
-    item_part = single * on_item * (assumed.votes_per_item - 1)
-    annotator_part = single * by_person * (votes / annotators - 1)
-    error = sqrt(single + item_part + annotator_part)
-
-    # Average over the two one-way variance estimates, each a scaled chi-square.
-    grid = (np.arange(60) + 0.5) / 60
-    by_item = (single + item_part) * chi2.ppf(grid, items - 1)[:, None] / (items - 1)
-    by_annotator = (single + annotator_part) * chi2.ppf(grid, annotators - 1) / (annotators - 1)
-    estimated = np.maximum(by_item, single) + np.maximum(by_annotator, single) - single
-    # Holm's first step, which is its strictest.
-    level = assumed.alpha / (assumed.pairs * assumed.aspects)
-    critical = t.isf(level / 2, min(items, annotators) - 1)
-    # Wilson's test takes the variance at one half, not at the observed preference.
-    needed = critical * np.sqrt(estimated / (4 * spread))
-    return float(norm.cdf((abs(assumed.preference - 0.5) - needed) / error).mean())
-
-
-def _fewest_items(assumed: Assumptions, power: float) -> int:
-    if _power(assumed, _MOST_ITEMS) < power:
+    if power_of(_MOST_ITEMS) < power:
+        wanted = "difference" if assumed.kind == "rating" else "preference"
         raise UserError(
-            f"Not even {_MOST_ITEMS:,} items reach that power. Plan for a clearer preference."
+            f"Not even {_MOST_ITEMS:,} items reach that power. Plan for a clearer {wanted}."
         )
-    sizes = range(_FEWEST_ITEMS, _MOST_ITEMS + 1)
-    return sizes[bisect_left(sizes, power, key=lambda items: _power(assumed, items))]
+    sizes = range(max(_FEWEST_ITEMS, 2 * (looks or 1)), _MOST_ITEMS + 1)
+    return sizes[bisect_left(sizes, power, key=power_of)]
 
 
-def from_pilot(votes: pd.DataFrame, assumptions: Assumptions) -> Assumptions:
-    """Replace the assumed ties, correlations and time by those of a pilot study's votes."""
-    rows = counted(duels(votes)) if len(votes) and "rating" not in votes else pd.DataFrame()
-    if rows.empty:
-        raise UserError("The pilot has no votes. Plan from stated assumptions instead.")
-    if lacking := unnamed(rows):
-        raise UserError(
-            f"The pilot names no {' or '.join(lacking)}, so it cannot show how votes depend on "
-            f"each other. If it has such a column, name it with --column {lacking[0]}=NAME."
-        )
-    rows = rows.assign(test=rows.groupby(["aspect", *PAIR]).ngroup())
-    rows["residual"] = rows["score"] - rows.groupby("test")["score"].transform("mean")
-    rows["size"] = rows.groupby("test")["score"].transform("size")
+class _Study:
+    """One pair's test in a study of a given size."""
 
-    def sums(*keys: str) -> NDArray[np.float64]:
-        """Over pairs of votes within groups: their products, number, and share of a test's."""
-        groups = rows.groupby(["test", *keys])
-        count = floats(groups.size()) ** 2
-        products = floats(groups["residual"].sum()) ** 2
-        return np.array([products.sum(), count.sum(), (count / groups["size"].first()).sum()])
+    def __init__(self, assumed: Assumptions, items: int, looks: int | None) -> None:
+        self._assumed, self._items, self._looks = assumed, items, looks
+        self._rated = assumed.systems if assumed.kind == "rating" else 1
+        self.votes = planned_votes(items) if looks else items * assumed.votes_per_item
+        # The other votes on its item that a vote has, on average.
+        self._others = 2 * (1 - items / self.votes) if looks else assumed.votes_per_item - 1
 
-    cell = sums("item", "annotator")
-    shared = [sums("item") - cell, sums("annotator") - cell]
-    variance = float((rows["residual"] ** 2).mean())
-    if variance == 0 or not all(pairs for _, pairs, _ in shared):
-        raise UserError(
-            "The pilot is too small to show how votes depend on each other. It needs votes that "
-            "differ, items judged by several people, and people who judged several items."
-        )
-    # Residuals about a pair's own mean have lost that mean's variance, so it is added back.
-    covariances = observed = np.array([products / pairs for products, pairs, _ in shared])
-    reach = np.array([part for _, _, part in shared])
-    lost = 0.0
-    for _ in range(50):
-        lost = ((variance + lost) * rows["test"].nunique() + reach @ covariances) / len(rows)
-        covariances = np.maximum(observed + lost, 0)
-    on_item, by_person = (covariances / max(variance + lost, covariances.sum() * 1.001)).tolist()
-    seconds = rows["seconds"].dropna() if "seconds" in rows else ()
-    most_ties = 1.99 * min(assumptions.preference, 1 - assumptions.preference)
-    return replace(
-        assumptions,
-        ties=min(float((rows["score"] == 0.5).mean()), most_ties),
-        item_correlation=on_item,
-        annotator_correlation=by_person,
-        seconds=float(np.median(seconds)) if len(seconds) else assumptions.seconds,
-    )
+    def annotators(self, part: float) -> int:
+        """Those who have taken part once this part of the votes is in."""
+        needed = ceil(part * self.votes * self._rated / self._assumed.items_per_annotator)
+        return max(needed, 1 if self._looks else self._assumed.votes_per_item, 2)
+
+    def outlook(self) -> tuple[float, float]:
+        """The power of the test that `analyse` makes, and the expected share of votes spent."""
+        level = self._assumed.alpha / self._assumed.tests  # Holm's first step, its strictest.
+        if not self._looks:
+            effect, needed = self._test(1, level)
+            return float(norm.cdf(effect - needed).mean()), 1.0
+        parts = np.arange(1, self._looks + 1) / self._looks
+        tests = [
+            self._test(part, nominal_level(self._looks, look, level))
+            for look, part in enumerate(parts, 1)
+        ]
+        # A variance that is estimated too low at one look tends to be so at the next.
+        shifts = np.quantile([needed.ravel() for _, needed in tests], [1 / 6, 0.5, 5 / 6], axis=1)
+        chances = np.mean([stopping_chances(one, tests[-1][0]) for one in shifts], axis=0)
+        return float(chances[:, 0].sum()), float(1 - chances.sum(axis=1) @ (1 - parts))
+
+    def _test(self, part: float, level: float) -> tuple[float, Floats]:
+        """In standard errors: the true effect, and equally likely values of what a win takes."""
+        assumed, annotators = self._assumed, self.annotators(part)
+        items, votes = max(part * self._items, 2), part * self.votes
+        if assumed.kind == "rating":
+            # Within one person's ratings, a system can only be set against the others they saw.
+            usable = min(1, (1 - 1 / assumed.items_per_annotator) / (1 - 1 / assumed.systems))
+            effect, stretch = assumed.difference, 1.0
+            single = 2 * assumed.deviation**2 / (votes * usable)
+        else:
+            spread = assumed.preference * (1 - assumed.preference)
+            # Wilson's test takes the variance at one half, not at the observed preference.
+            effect, stretch = abs(assumed.preference - 0.5), 1 / (4 * spread)
+            single = (spread - assumed.ties / 4) / votes
+        item_part = single * assumed.item_correlation * self._others
+        annotator_part = single * assumed.annotator_correlation * max(votes / annotators - 1, 0)
+        error = sqrt(single + item_part + annotator_part)
+
+        # Average over the two one-way variance estimates, each a scaled chi-square.
+        grid = (np.arange(60) + 0.5) / 60
+        by_item = (single + item_part) * chi2.ppf(grid, items - 1)[:, None] / (items - 1)
+        by_annotator = (single + annotator_part) * chi2.ppf(grid, annotators - 1) / (annotators - 1)
+        estimated = np.maximum(by_item, single) + np.maximum(by_annotator, single) - single
+        critical = -stdtrit(min(items, annotators) - 1, level / 2)
+        return effect / error, critical * np.sqrt(estimated * stretch) / error

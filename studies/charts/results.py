@@ -5,22 +5,38 @@ import pandas as pd
 
 from storyjury.studies.analysis.frames import PAIR
 from storyjury.studies.analysis.results import Results
-from storyjury.studies.charts.style import BLUE, GREY, ORANGE, WIDTH, heading, legend, rows
+from storyjury.studies.charts.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    WIDTH,
+    categories,
+    heading,
+    legend,
+    rows,
+    shapes,
+)
 
 
 def result_charts(
     results: Results, aspect: str, caveat: str = "", turing: bool = False
 ) -> dict[str, alt.LayerChart]:
     """Every chart that these results can fill, by name."""
-    pairs, systems, shares = (
+    pairs, systems, shares, spread, by_length = (
         table[table["aspect"] == aspect] if len(table) else table
-        for table in (results.pairs, results.systems, results.shares)
+        for table in (
+            results.pairs,
+            results.systems,
+            results.shares,
+            results.distribution,
+            results.by_length,
+        )
     )
     charts = {}
     if len(shares):
         title = heading(f"Share of choices: {aspect}", caveat)
         charts["shares"] = _ranking(shares, "share", "Share of the times shown", title)
-    if len(pairs):
+    if len(pairs) and results.answers == "votes":
         text = (
             "Turing test"
             if turing and len(results.aspects) == 1
@@ -32,6 +48,16 @@ def result_charts(
         charts["ranking"] = _ranking(systems, "mean", "Mean rating", title)
     elif len(systems) and systems["strength"].notna().any():
         charts["ranking"] = _ranking(systems, "strength", "Bradley-Terry strength", title)
+    if len(spread):
+        answer = "rating" if results.answers == "ratings" else "rank"
+        title = heading(f"Distribution of {answer}s: {aspect}", caveat)
+        charts["distribution"] = _distribution(spread, systems["system"].tolist(), answer, title)
+    if len(pairs) and "difference" in pairs:
+        title = heading(f"Differences: {aspect}", caveat, "Items' and annotators' effects removed")
+        named = pairs.assign(system=pairs["system_a"] + " \u2212 " + pairs["system_b"])
+        charts["differences"] = _ranking(named, "difference", "Difference in rating", title)
+    if len(by_length):
+        charts["length"] = _by_length(by_length, heading(f"Votes by length: {aspect}", caveat))
     return charts
 
 
@@ -89,4 +115,64 @@ def _ranking(systems: pd.DataFrame, value: str, label: str, title: alt.Title) ->
     ]
     if bounded:
         layers.append(base.mark_rule(color=BLUE, strokeWidth=2).encode(x="low:Q", x2="high:Q"))
-    return alt.LayerChart(layer=layers).properties(title=title, width=WIDTH, height=alt.Step(30))
+    if value == "difference":
+        layers.append(_guide().encode(x=alt.datum(0)))
+    step = alt.Step(30 if len(shown) <= 15 else 16)
+    return alt.LayerChart(layer=layers).properties(title=title, width=WIDTH, height=step)
+
+
+def _guide() -> alt.Chart:
+    return alt.Chart(pd.DataFrame({"once": [0]})).mark_rule(color=GREY, strokeDash=[4, 3])
+
+
+def _distribution(
+    table: pd.DataFrame, systems: list[str], answer: str, title: alt.Title
+) -> alt.LayerChart:
+    """The better answers are blue, whether those are high ratings or low ranks."""
+    end = table.groupby("system")["share"].cumsum()
+    bars = table.assign(
+        start=end - table["share"], end=end, label=table["answer"].map("{:g}".format)
+    )
+    labels = bars.sort_values("answer")["label"].unique().tolist()
+    colours = alt.Scale(domain=labels, scheme="blueorange", reverse=answer == "rating")
+    axis = alt.Axis(title=f"Share of {answer}s", format="%", tickCount=4)
+    layer = (
+        alt.Chart(bars)
+        .mark_bar(stroke=GREY, strokeWidth=0.5)
+        .encode(
+            x=alt.X("start:Q", scale=alt.Scale(domain=[0, 1]), axis=axis),
+            x2="end:Q",
+            y=rows("system", systems),
+            color=alt.Color("label:O", scale=colours, legend=legend(labels, systems)),
+            tooltip=[
+                "system:N",
+                alt.Tooltip("label:N", title=answer),
+                "count:Q",
+                alt.Tooltip("share:Q", format=".1%"),
+            ],
+        )
+    )
+    return alt.LayerChart(layer=[layer]).properties(title=title, width=WIDTH, height=alt.Step(30))
+
+
+def _by_length(bins: pd.DataFrame, title: alt.Title) -> alt.LayerChart:
+    bins = bins.assign(pair=bins["system_a"] + " vs " + bins["system_b"])
+    names = bins["pair"].unique().tolist()
+    first, second = ("first named", "second") if names[1:] else bins[PAIR].iloc[0]
+    base = alt.Chart(bins).encode(
+        x=alt.X(
+            "length_difference:Q",
+            title=f"Words: {first} less {second}",
+            scale=alt.Scale(padding=12),
+        ),
+        y=alt.Y("preference:Q", title=f"Preference for {first}", scale=alt.Scale(domain=[0, 1])),
+    )
+    points = base.mark_point(filled=True, size=70, opacity=1).encode(
+        color=categories("pair", names),
+        shape=shapes("pair", names),
+        tooltip=["pair:N", "votes:Q", alt.Tooltip("preference:Q", format=".3f")],
+    )
+    lines = base.mark_line(opacity=0.6).encode(color=categories("pair", names))
+    guides = [_guide().encode(x=alt.datum(0)), _guide().encode(y=alt.datum(0.5))]
+    chart = alt.LayerChart(layer=[*guides, lines, points])
+    return chart.properties(title=title, width=WIDTH, height=240)

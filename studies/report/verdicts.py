@@ -1,13 +1,14 @@
 """The outcome of a study's tests, in a few sentences."""
 
 from collections import defaultdict
+from typing import Any
 
 from storyjury.db.errors import some_of
 from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis.clusters import LEVEL
 from storyjury.studies.analysis.frames import records
 from storyjury.studies.analysis.results import Results
 
-_LEVEL = 0.05
 _ASPECTS_NAMED = 10
 
 
@@ -16,16 +17,22 @@ def verdicts(results: Results, turing: bool = False) -> list[str]:
     tested = [pair for pair in records(results.pairs) if pair["p"] is not None]
     if not tested:
         return []
-    clear = [pair for pair in tested if pair["p"] < _LEVEL]
+    clear = [pair for pair in tested if pair["p"] < LEVEL]
     wins: dict[tuple[str, str], list[str]] = defaultdict(list)
     for pair in clear:
         a, b = pair["system_a"], pair["system_b"]
-        wins[(a, b) if pair["preference"] > 0.5 else (b, a)].append(pair["aspect"])
+        wins[(a, b) if _a_leads(pair) else (b, a)].append(pair["aspect"])
     turing &= len(results.aspects) == 1
     lines = [_win(*pair, aspects, turing) for pair, aspects in sorted(wins.items())]
-    tally = f"Comparisons with a clear winner (Holm p < {_LEVEL}): {len(clear)} of {len(tested)}."
+    tally = f"Comparisons with a clear winner (Holm p < {LEVEL}): {len(clear)} of {len(tested)}."
     caution = " The others are undecided, not shown to be equal." * (len(clear) < len(tested))
     return [*lines, tally + caution]
+
+
+def _a_leads(pair: dict[str, Any]) -> bool:
+    if "winner" in pair:
+        return bool(pair["winner"] == pair["system_a"])
+    return bool(pair["difference"] > 0 if "difference" in pair else pair["preference"] > 0.5)
 
 
 def _win(winner: str, loser: str, aspects: list[str], turing: bool) -> str:

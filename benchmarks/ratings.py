@@ -1,0 +1,119 @@
+"""Coverage and width of the intervals for ratings and rankings, and their planned power.
+
+Run `python -m benchmarks.ratings`. All judgements here are simulated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.simulated_ratings import Raters
+from storyjury.studies.analysis import Assumptions, from_pilot, plan
+from storyjury.studies.analysis.clusters import Clusters, Estimate, Spread, codes, panel_share
+from storyjury.studies.analysis.effects import SystemEffects
+from storyjury.studies.analysis.frames import duels, floats
+from storyjury.studies.analysis.strengths import strengths
+
+RUNS = 1000
+_GAP = 0.3
+
+
+@dataclass(frozen=True)
+class Intervals:
+    coverage: float
+    width: float
+    power: float
+
+    @classmethod
+    def of(cls, found: Sequence[Estimate], truth: float, level: float = 0.05) -> "Intervals":
+        each = [(e.low <= truth <= e.high, e.high - e.low, e.p < level) for e in found]
+        return cls(*np.mean(each, axis=0).tolist())
+
+
+def _with_effects_removed(ratings: pd.DataFrame) -> Estimate:
+    clusters, system = Clusters.of(ratings), codes(ratings["system"])
+    fitted = SystemEffects(floats(ratings["rating"]), system, [clusters.item, clusters.annotator])
+    return fitted.difference(0, 1, clusters)
+
+
+def plain_paired_means(ratings: pd.DataFrame) -> Estimate:
+    """A paired t-test on the mean ratings of the first two systems' stories."""
+    means = floats(ratings.groupby(["item", "system"])["rating"].mean().unstack())
+    gaps = means[:, 0] - means[:, 1]
+    return Spread(gaps.std(ddof=1) / np.sqrt(len(gaps)), len(gaps) - 1).around(gaps.mean())
+
+
+def rating_intervals(raters: Raters, systems: int, runs: int) -> tuple[Intervals, Intervals]:
+    """Of the first pair's difference, and of plain paired means."""
+    truth = raters.mean_rating(_GAP) - raters.mean_rating(0)
+    studies = [raters.ratings(seed, [_GAP] + [0] * (systems - 1)) for seed in range(runs)]
+    ours = Intervals.of([_with_effects_removed(one) for one in studies], truth)
+    return ours, Intervals.of([plain_paired_means(one) for one in studies], truth)
+
+
+def ranking_coverage(raters: Raters, systems: int, runs: int) -> tuple[float, float]:
+    """Of the first pair's preference, and of the best system's strength."""
+    quality = [_GAP] + [0] * (systems - 1)
+    studies = [duels(raters.rankings(seed, quality)) for seed in range(runs)]
+    huge = duels(replace(raters, items=40_000, per_story=1).rankings(runs, quality))
+    truth, *best = (strengths(rows)[0]["system0"] for rows in (huge, *studies))
+    pairs = [_first_pair(rows) for rows in studies]
+    return Intervals.of(pairs, raters.preference(_GAP)).coverage, Intervals.of(
+        best, truth.value
+    ).coverage
+
+
+def _first_pair(rows: pd.DataFrame) -> Estimate:
+    own = rows[rows["system_b"] == "system1"]
+    return panel_share(floats(own["score"]), Clusters.of(own))
+
+
+def planned_and_simulated_power(kind: str, systems: int, runs: int) -> tuple[int, float, float]:
+    """Plan from a pilot, then run that study many times, testing at Holm's strictest level."""
+    raters, quality = Raters(), [_GAP] + [0] * (systems - 1)
+    gather = Raters.ratings if kind == "rating" else Raters.rankings
+    wanted = Assumptions(
+        preference=raters.preference(_GAP),
+        difference=raters.mean_rating(_GAP) - raters.mean_rating(0),
+        votes_per_item=raters.per_story,
+    )
+    planned = plan(from_pilot(gather(replace(raters, items=600), runs, quality), wanted))
+    studies = (gather(replace(raters, items=planned.items), seed, quality) for seed in range(runs))
+    found = [
+        _with_effects_removed(s) if kind == "rating" else _first_pair(duels(s)) for s in studies
+    ]
+    return (
+        planned.items,
+        planned.power,
+        Intervals.of(found, 0, 0.05 / planned.assumptions.tests).power,
+    )
+
+
+DESIGNS = {
+    "2 systems, 60 items x 3 ratings, batches of 6": (Raters(), 2),
+    "4 systems, 60 x 3, batches of 6": (Raters(), 4),
+    "4 systems, 60 x 3, dealt at random": (Raters(balanced=False), 4),
+    "2 systems, 150 x 1, batches of 6": (Raters(items=150, per_story=1), 2),
+    "3 systems, 60 x 3, batches of 30": (Raters(batch=30), 3),
+    "2 systems, 60 x 3, all equally lenient": (Raters(leniency=0), 2),
+}
+
+if __name__ == "__main__":
+    print(
+        "| Ratings | Coverage | Width | Plain paired means: coverage | Width |\n" + "|---" * 5 + "|"
+    )
+    for name, design in DESIGNS.items():
+        cells = (f"{one.coverage:.1%} | {one.width:.2f}" for one in rating_intervals(*design, RUNS))
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    print("\n| Systems ranked | Preference | Strength |\n|---|---|---|")
+    for count in (3, 6):
+        held = ranking_coverage(Raters(), count, RUNS)
+        print(f"| {count} | {held[0]:.1%} | {held[1]:.1%} |", flush=True)
+    print("\n| Study | Items | Planned power | Simulated power |\n|---|---|---|---|")
+    for kind, count in (("rating", 2), ("rating", 3), ("ranking", 3)):
+        items, planned, simulated = planned_and_simulated_power(kind, count, RUNS)
+        print(
+            f"| {kind}, {count} systems | {items} | {planned:.1%} | {simulated:.1%} |", flush=True
+        )

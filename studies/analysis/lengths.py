@@ -1,0 +1,87 @@
+"""Length control: how votes follow the difference in length, and the preference without it."""
+
+from math import nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from storyjury.studies.analysis.clusters import NEGLIGIBLE, Clusters, Estimate, Floats, panel_share
+from storyjury.studies.analysis.frames import LENGTHS, floats, interval_columns
+
+_FEWEST_EITHER_WAY = 0.05  # The share of votes on which each system's story must be the longer.
+_BINS = 5
+
+
+def with_lengths(rows: pd.DataFrame) -> pd.DataFrame:
+    """The duels in which both stories' lengths are known."""
+    return rows.dropna(subset=LENGTHS) if set(LENGTHS) <= set(rows) else rows[:0]
+
+
+def length_control(rows: pd.DataFrame) -> dict[str, Any]:
+    """For one pair's duels on one aspect, all with lengths."""
+    score, gap = floats(rows["score"]), floats(rows["length_a"] - rows["length_b"])
+    clusters, unequal = Clusters.of(rows), gap != 0
+    longer, overlap = Estimate(), True
+    if unequal.any():
+        for_longer = np.where(gap > 0, score, 1 - score)[unequal]
+        longer = panel_share(for_longer, clusters.among(unequal))
+        overlap = bool(min(np.mean(gap >= 0), np.mean(gap <= 0)) >= _FEWEST_EITHER_WAY)
+        adjusted = _at_equal_length(score, gap, clusters) if overlap else Estimate()
+    else:
+        adjusted = panel_share(score, clusters)
+    return {
+        **{name: float(rows[name].mean()) for name in LENGTHS},
+        "lengths_overlap": overlap,
+        **interval_columns(longer, "longer", "longer_"),
+        **interval_columns(adjusted, "adjusted", "adjusted_"),
+    }
+
+
+def _at_equal_length(score: Floats, gap: Floats, clusters: Clusters) -> Estimate:
+    """The intercept of a logistic regression on the gap, with a tie as half a win."""
+    terms = np.c_[np.ones(len(gap)), gap / np.abs(gap).max()]
+    fit = np.zeros(2)
+    for _ in range(25):
+        expected = expit(terms @ fit)
+        weight = expected * (1 - expected)
+        information = terms.T * weight @ terms
+        if np.linalg.det(information) < NEGLIGIBLE:
+            break
+        pulls = np.linalg.solve(information, terms.T)
+        fit += (step := pulls @ (score - expected))
+        if np.abs(step).max() < NEGLIGIBLE:
+            spread = clusters.spread(pulls[0] * (score - expected), pulls[0] ** 2 * weight)
+            found = spread.around(float(fit[0]))
+            ends = (found.low, found.high) if clusters.annotators > 1 else (nan, nan)
+            return Estimate(*expit([found.value, *ends]).tolist())
+    return Estimate()  # Length alone, or the system alone, accounts for every vote.
+
+
+def length_note(pair: dict[str, Any]) -> str | None:
+    if pair.get("lengths_overlap") is False:
+        longer, shorter = pair["system_a"], pair["system_b"]
+        if pair["length_a"] < pair["length_b"]:
+            longer, shorter = shorter, longer
+        return (
+            f"The stories of {longer} are nearly always longer than those of {shorter}, so a "
+            "preference for the system and a preference for length cannot be told apart."
+        )
+    if pair.get("lengths_overlap") and pair["adjusted"] is None:
+        return "No adjustment for length where the votes are too few or too alike to fit it."
+    return None
+
+
+def length_bins(rows: pd.DataFrame) -> list[dict[str, Any]]:
+    """The preference in each fifth of one pair's duels, by their difference in length."""
+    gap = rows["length_a"] - rows["length_b"]
+    fifth = ((gap.rank() - 0.5) * _BINS // len(gap)).astype(int)
+    return [
+        {
+            "length_difference": float(gap[own.index].mean()),
+            "votes": len(own),
+            "preference": float(own["score"].mean()),
+        }
+        for _, own in rows.groupby(fifth)
+    ]

@@ -1,0 +1,56 @@
+"""The results of rankings: mean ranks, and all that votes give, from each ranking's pairs."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from storyjury.studies.analysis.clusters import Clusters, Estimate, mean
+from storyjury.studies.analysis.distribution import distribution
+from storyjury.studies.analysis.frames import counted, floats, interval_columns, rankings
+from storyjury.studies.analysis.results import Results
+from storyjury.studies.analysis.votes import analyse_votes
+
+
+def analyse_rankings(table: pd.DataFrame) -> Results:
+    """A ranking has one item and one annotator, so clustering keeps its pairs together."""
+    if table.empty:
+        return Results(notes=["There are no rankings yet."], answers="rankings")
+    results = replace(analyse_votes(table), answers="rankings")
+    if results.systems.empty:
+        return results
+    rows = counted(rankings(table))
+    ranked = rows.groupby("vote")["rank"]
+    # 1, 1, 3 and 1, 1, 2 say the same, so tied stories share the mean of their places.
+    rows = rows.assign(rank=ranked.rank(), among=ranked.transform("size"))
+    notes = list(results.notes)
+    if alone := int((rows["among"] == 1).sum()):
+        notes.append(f"Rankings of a single story, not counted: {alone:,}.")
+    rows = rows[rows["among"] > 1]
+    if (rows["among"] < rows.groupby("aspect")["system"].transform("nunique")).any():
+        notes.append(
+            "Not every ranking holds every system, so mean ranks depend on the rivals met. "
+            "Compare systems by their strengths."
+        )
+    means = [
+        {"aspect": aspect, "system": system, "rankings": len(own)}
+        | interval_columns(_mean_rank(own), "mean_rank", "mean_rank_")
+        for (aspect, system), own in rows.groupby(["aspect", "system"])
+    ]
+    if "position" not in table and len(results.annotators):
+        results.annotators["first_side"] = float("nan")
+    return replace(
+        results,
+        systems=results.systems.merge(pd.DataFrame(means), on=["aspect", "system"]),
+        distribution=pd.concat(
+            [distribution(own, "rank") for _, own in rows.groupby("aspect")], ignore_index=True
+        ),
+        notes=notes,
+    )
+
+
+def _mean_rank(own: pd.DataFrame) -> Estimate:
+    clusters = Clusters.of(own)
+    found = mean(floats(own["rank"]), clusters)
+    if clusters.annotators == 1:
+        return Estimate(found.value)
+    return replace(found, low=max(found.low, 1), high=min(found.high, float(own["among"].max())))

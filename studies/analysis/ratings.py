@@ -1,0 +1,172 @@
+"""The results of ratings: means, and differences free of items' and annotators' effects."""
+
+from dataclasses import asdict
+from functools import cache
+from itertools import combinations
+from math import floor, isnan, log10, nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis.agreement import rating_alpha
+from storyjury.studies.analysis.clusters import Clusters, Estimate, codes, holm, mean
+from storyjury.studies.analysis.distribution import distribution
+from storyjury.studies.analysis.effects import SystemEffects
+from storyjury.studies.analysis.frames import (
+    PAIR,
+    RATING_COLUMNS,
+    by_aspect,
+    checked,
+    counted,
+    floats,
+    interval_columns,
+    unnamed,
+)
+from storyjury.studies.analysis.notes import ONE_ANNOTATOR, Notes, left_out
+from storyjury.studies.analysis.results import Results
+
+_MOST_POINTS = 11
+_PAIR_COLUMNS = ["aspect", *PAIR, "difference", "low", "high", "p_unadjusted"]
+# The effects to remove, the fullest choice first, and what must be said of settling for less.
+_REMOVABLE = {
+    ("item", "annotator"): None,
+    ("item",): "Too few annotators rated several stories of different systems to remove their "
+    "leniency from some differences, which may therefore reflect who rated what.",
+    ("annotator",): "Too few items were rated for several systems to remove the items' effects "
+    "from some differences.",
+    (): "Some systems share too few items and annotators, so their difference is that of their "
+    "plain means, and may reflect who rated what.",
+}
+
+
+def analyse_ratings(table: pd.DataFrame) -> Results:
+    """An optional column `points` says that the scale runs from 1 to that number."""
+    ratings = checked(table, RATING_COLUMNS, "ratings")
+    if ratings.empty:
+        return Results(notes=["There are no ratings."], answers="ratings")
+    notes, kept = Notes(), counted(ratings)
+    aspects, systems, pairs, spreads = [], [], [], []
+    for aspect, rows in by_aspect(kept):
+        aspects.append(_summary(aspect, rows, notes))
+        systems += _means(aspect, rows, notes)
+        pairs += _differences(aspect, rows, notes)
+        spreads.append(_distribution(aspect, rows, notes))
+    everyone = ratings[~ratings["surplus"]]
+    with_excluded = [
+        pair
+        for aspect, rows in by_aspect(everyone if len(everyone) > len(kept) else kept[:0])
+        for pair in _differences(aspect, rows, Notes())
+    ]
+    return Results(
+        aspects=pd.DataFrame(aspects),
+        systems=pd.DataFrame(systems),
+        pairs=_corrected(pairs),
+        pairs_with_excluded=_corrected(with_excluded),
+        annotators=_annotators(ratings),
+        distribution=pd.concat(spreads or [pd.DataFrame()], ignore_index=True),
+        notes=[*left_out(ratings), *notes.lines(len(aspects))],
+        answers="ratings",
+    )
+
+
+def _summary(aspect: str, rows: pd.DataFrame, notes: Notes) -> dict[str, Any]:
+    alpha, reason = rating_alpha(rows, ordinal=False)
+    notes.add(aspect, reason)
+    repeats = int(rows.duplicated(["item", "annotator", "system"]).sum())
+    if repeats and not unnamed(rows):
+        notes.add(
+            aspect,
+            f"Ratings by an annotator who had rated that story already: {repeats:,}. They are "
+            "counted; remove them if they are duplicates, or give each its own aspect.",
+        )
+    everyone = Clusters.of(rows)
+    return {
+        **{"aspect": aspect, "ratings": len(rows)},
+        **{"items": everyone.items, "annotators": everyone.annotators},
+        **{"alpha": alpha, "alpha_ordinal": rating_alpha(rows, ordinal=True)[0]},
+    }
+
+
+def _means(aspect: str, rows: pd.DataFrame, notes: Notes) -> list[dict[str, Any]]:
+    means: list[dict[str, Any]] = []
+    for system, own in rows.groupby("system"):
+        clusters = Clusters.of(own)
+        estimate = mean(floats(own["rating"]), clusters)
+        if "item" in unnamed(own):
+            notes.add(aspect, "The ratings name no item, so there are no intervals.")
+        elif isnan(estimate.low):
+            notes.add(aspect, "No interval for a system with one item or identical ratings.")
+        elif clusters.annotators == 1:
+            notes.add(aspect, ONE_ANNOTATOR)
+        row = {"aspect": aspect, "system": system, "ratings": len(own)}
+        means.append(row | interval_columns(estimate, "mean"))
+    return sorted(means, key=lambda row: -row["mean"])
+
+
+def _differences(aspect: str, rows: pd.DataFrame, notes: Notes) -> list[list[Any]]:
+    names, clusters = sorted(rows["system"].unique()), Clusters.of(rows)
+
+    @cache
+    def without(removed: tuple[str, ...]) -> SystemEffects:
+        factors = [getattr(clusters, name) for name in removed]
+        return SystemEffects(floats(rows["rating"]), codes(rows["system"]), factors)
+
+    # One item, or one person among several, says nothing of how a system's ratings vary.
+    met = rows.groupby("system")[["item", "annotator"]].nunique()
+    thin = ((met["item"] < 2) | (met["annotator"] < min(clusters.annotators, 2))).tolist()
+    found = []
+    for a, b in combinations(range(len(names)), 2):
+        if names[a] == HUMAN:  # As in the table of votes.
+            a, b = b, a
+        removed = next(
+            (own for own in _REMOVABLE if without(own).separates(a, b) and without(own).freedom), ()
+        )
+        estimate = without(removed).difference(a, b, clusters)
+        if thin[a] or thin[b]:
+            estimate = Estimate(estimate.value)
+        notes.add(aspect, _REMOVABLE[removed])
+        if isnan(estimate.p):
+            notes.add(aspect, "No test for a pair whose ratings are too few or too alike.")
+        elif clusters.items < 10 or 1 < clusters.annotators < 10:
+            notes.add(aspect, "With under 10 items or annotators, intervals are wide.")
+        found.append([aspect, names[a], names[b], *asdict(estimate).values()])
+    return found
+
+
+def _corrected(found: list[list[Any]]) -> pd.DataFrame:
+    pairs = pd.DataFrame(found, columns=_PAIR_COLUMNS)
+    return pairs.assign(p=holm(floats(pairs["p_unadjusted"])))
+
+
+def _distribution(aspect: str, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+    if "points" in rows:
+        return distribution(rows, "rating", range(1, int(rows["points"].max()) + 1))
+    if rows["rating"].nunique() > _MOST_POINTS:
+        least = float(np.ptp(rows["rating"])) / (_MOST_POINTS - 1)
+        step = next(s for k in (1, 2, 5, 10) if (s := k * 10.0 ** floor(log10(least))) >= least)
+        rows = rows.assign(rating=(np.floor(rows["rating"] / step + 0.5) * step).round(12))
+        notes.add(aspect, f"The distribution rounds each rating to the nearest {step:g}.")
+    return distribution(rows, "rating")
+
+
+def _annotators(ratings: pd.DataFrame) -> pd.DataFrame:
+    """`leniency` is how far above the counted others someone rated the same stories."""
+    story, counts = ["aspect", "item", "system"], ~ratings["excluded"]
+    table = ratings.assign(count=counts, total=ratings["rating"] * counts)
+    others = table.groupby(story)[["count", "total"]].transform("sum")
+    others -= table.groupby([*story, "annotator"])[["count", "total"]].transform("sum")
+    compared = (others["count"] > 0) & (table["item"] != "")
+    table = table.assign(
+        leniency=table["rating"] - others["total"] / others["count"].where(compared),
+        seconds=floats(table["seconds"]) if "seconds" in table else nan,
+    )
+    people = table.groupby("annotator").agg(
+        ratings=("rating", "size"),
+        mean=("rating", "mean"),
+        leniency=("leniency", "mean"),
+        seconds=("seconds", "median"),
+        excluded=("excluded", "any"),
+    )
+    return people.drop(index="", errors="ignore").reset_index()

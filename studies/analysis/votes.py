@@ -1,0 +1,204 @@
+"""The results of votes: each pair's preference, the systems' strengths, and agreement."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from math import isnan
+from typing import Any
+
+import pandas as pd
+
+from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis import agreement, lengths
+from storyjury.studies.analysis.clusters import Clusters, holm, panel_share
+from storyjury.studies.analysis.frames import (
+    LENGTHS,
+    PAIR,
+    by_aspect,
+    by_system,
+    counted,
+    duels,
+    floats,
+    interval_columns,
+    is_closeness,
+    records,
+    sizes,
+    unnamed,
+)
+from storyjury.studies.analysis.notes import Notes, left_out
+from storyjury.studies.analysis.results import Results
+from storyjury.studies.analysis.sequential import Replay, Schedule
+from storyjury.studies.analysis.strengths import strengths
+
+_PAIR_COLUMNS = [
+    *("aspect", *PAIR, "votes", "wins_a", "wins_b", "ties", "items", "annotators"),
+    *("preference", "low", "high", "p_unadjusted"),
+]
+
+
+def analyse_votes(votes: pd.DataFrame, schedule: Schedule | None = None) -> Results:
+    """With a `schedule`, the votes are replayed in row order through its looks."""
+    everything = duels(votes) if len(votes) else votes
+    if everything.empty:
+        return Results(notes=["There are no votes yet."])
+    with_excluded = everything[~everything["surplus"]]
+    rows, pairs, design_notes = _tested(counted(everything), schedule)
+    notes = Notes()
+    aspects, systems = [], []
+    for aspect, group in by_aspect(rows):
+        aspects.append(_vote_summary(aspect, group, notes))
+        systems += _standings(aspect, group, notes)
+    pairs, by_length = _with_length_control(pairs, rows)
+    for row in records(pairs):
+        notes.add(row["aspect"], _pair_note(row))
+        notes.add(row["aspect"], lengths.length_note(row))
+    anyone_excluded = with_excluded["excluded"].any()
+    return Results(
+        aspects=pd.DataFrame(aspects),
+        systems=pd.DataFrame(systems),
+        pairs=pairs,
+        pairs_with_excluded=_tested(with_excluded if anyone_excluded else rows[:0], schedule)[1],
+        shares=_shares(rows) if is_closeness(rows) else pd.DataFrame(),
+        by_length=by_length,
+        annotators=agreement.annotator_table(everything),
+        notes=[
+            *left_out(everything.drop_duplicates("vote")),
+            *design_notes,
+            *notes.lines(len(aspects)),
+        ],
+        schedule=schedule,
+    )
+
+
+def _tested(
+    rows: pd.DataFrame, schedule: Schedule | None
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """The duels that the design uses, its table of pairs, and what must be said of it."""
+    if schedule is None or rows.empty:
+        return rows, _pairs(rows), []
+    replayed = Replay(rows, schedule)
+    pairs = _pairs(replayed.rows)
+    outcomes = [
+        replayed.outcome(row["aspect"], row["system_a"], row["system_b"]) for row in records(pairs)
+    ]
+    return replayed.rows, pairs.assign(**pd.DataFrame(outcomes)), replayed.notes
+
+
+def _each_pair(rows: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """Each aspect and pair, with its duels as the first-named system saw them."""
+    for (aspect, a, b), own in rows.groupby(["aspect", *PAIR]):
+        if a == HUMAN:  # The papers report a Turing test from the machine's side.
+            turned = dict(zip(LENGTHS, LENGTHS[::-1], strict=True))
+            a, b, own = b, a, own.assign(score=1 - own["score"]).rename(columns=turned)
+        yield {"aspect": str(aspect), "system_a": str(a), "system_b": str(b)}, own
+
+
+def _with_length_control(
+    pairs: pd.DataFrame, rows: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    controls, bins = [], []
+    for names, own in _each_pair(lengths.with_lengths(rows)):
+        controls.append(names | lengths.length_control(own))
+        bins += [names | one for one in lengths.length_bins(own)]
+    if controls:
+        pairs = pairs.merge(pd.DataFrame(controls), on=["aspect", *PAIR], how="left")
+    return pairs, pd.DataFrame(bins)
+
+
+def _vote_summary(aspect: str, rows: pd.DataFrame, notes: Notes) -> dict[str, Any]:
+    alpha, reason = agreement.krippendorff_alpha(rows)
+    notes.add(aspect, reason)
+    side = agreement.side_bias(rows)
+    if isnan(side.value):
+        notes.add(aspect, "Side bias cannot be estimated: no pair was shown both ways round.")
+    repeats = int(rows.duplicated(["item", "annotator", *PAIR]).sum())
+    if repeats and not unnamed(rows):
+        notes.add(
+            aspect,
+            f"Votes by an annotator who had judged that pair on that item already: {repeats:,}. "
+            "They are counted; remove them if they are duplicates.",
+        )
+    return {
+        "aspect": aspect,
+        "votes": rows["vote"].nunique(),
+        **sizes(rows),
+        "alpha": alpha,
+        **interval_columns(side, "first_side", "first_side_"),
+        "first_side_p": side.p,
+    }
+
+
+def _standings(aspect: str, rows: pd.DataFrame, notes: Notes) -> list[dict[str, Any]]:
+    strength, reason = strengths(rows)
+    notes.add(aspect, reason)
+    standings = []
+    for system, own in by_system(rows).groupby("system"):
+        score = floats(own["score"])
+        standings.append(
+            {
+                "aspect": aspect,
+                "system": system,
+                "wins": int(sum(score == 1)),
+                "losses": int(sum(score == 0)),
+                "ties": int(sum(score == 0.5)),
+                **interval_columns(
+                    panel_share(score, Clusters.of(own)), "preference", "preference_"
+                ),
+                **interval_columns(strength[str(system)], "strength"),
+            }
+        )
+    if len(standings) > 2 and not any(isnan(one.value) for one in strength.values()):
+        possible = len(standings) * (len(standings) - 1) // 2
+        if unmet := possible - rows.groupby(PAIR).ngroups:
+            notes.add(
+                aspect,
+                f"{unmet} of {possible} pairs of systems were never compared. "
+                "Their order in the ranking is inferred through common rivals.",
+            )
+    return sorted(standings, key=lambda row: 0 if isnan(row["strength"]) else -row["strength"])
+
+
+def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
+    found = []
+    for names, group in _each_pair(rows):
+        score, clusters = floats(group["score"]), Clusters.of(group)
+        tally = [int((score == outcome).sum()) for outcome in (1, 0, 0.5)]
+        named = sizes(group).values()
+        estimate = asdict(panel_share(score, clusters)).values()
+        found.append([*names.values(), len(score), *tally, *named, *estimate])
+    pairs = pd.DataFrame(found, columns=_PAIR_COLUMNS)
+    return pairs.assign(p=holm(floats(pairs["p_unadjusted"])))
+
+
+def _pair_note(pair: dict[str, Any]) -> str | None:
+    if lacking := [name for name in ("item", "annotator") if not pair[f"{name}s"]]:
+        return (
+            f"The votes name no {' or '.join(lacking)}, so there are no intervals or tests: "
+            "votes that share an item or an annotator are not independent."
+        )
+    if pair["annotators"] < 2:
+        return (
+            "No interval or test for a pair that one annotator judged: "
+            "one person's votes cannot show how people differ."
+        )
+    if pair["items"] < 2:
+        return "No interval or test for a pair that was judged on one item."
+    if pair["votes"] in (pair["wins_a"], pair["wins_b"], pair["ties"]):
+        return (
+            "Where all votes on a pair are the same, their spread cannot be estimated, "
+            "so its interval counts each item as a single vote."
+        )
+    if min(pair["items"], pair["annotators"]) < 10:
+        return "Some pairs have under 10 items or annotators, so their intervals are wide."
+    return None
+
+
+def _shares(rows: pd.DataFrame) -> pd.DataFrame:
+    """How often each system's story was chosen, of the times it was shown."""
+    shown = rows.drop_duplicates("vote").explode("systems")
+    shares = []
+    for (aspect, system), own in shown.groupby(["aspect", "systems"]):
+        chosen = floats(own["chosen"] == system)
+        estimate = interval_columns(panel_share(chosen, Clusters.of(own)), "share")
+        counts = {"votes": len(own), "chosen": int(chosen.sum())}
+        shares.append({"aspect": aspect, "system": system, **counts, **estimate})
+    return pd.DataFrame(shares)

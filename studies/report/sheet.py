@@ -1,0 +1,44 @@
+"""A table of text, the same for the terminal, the app, HTML and LaTeX, and how one is filled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from storyjury.studies.report.wording import bounded
+
+Row = dict[str, Any]
+# A column's text: the value under this key, or a function of the row.
+Columns = dict[str, str | Callable[[Row], str]]
+CLUSTERED = "95% intervals are clustered by item and by annotator."
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int  # The first columns hold names, and the rest numbers.
+
+
+def sheet_of(title: str, caption: str, rows: list[Row], names: Columns, figures: Columns) -> Sheet:
+    columns = names | figures
+    cells = [
+        [str(row[cell]) if isinstance(cell, str) else cell(row) for cell in columns.values()]
+        for row in rows
+    ]
+    return Sheet(title, caption, list(columns), cells, len(names))
+
+
+def shown_as(form: Callable[[Any], str], key: str) -> Callable[[Row], str]:
+    return lambda row: form(row[key])
+
+
+def with_interval(key: str, prefix: str = "") -> Callable[[Row], str]:
+    return lambda row: bounded(row[key], row[f"{prefix}low"], row[f"{prefix}high"])
+
+
+def aspect_if_several(table: pd.DataFrame) -> Columns:
+    return {"Aspect": "aspect"} if len(set(table.get("aspect", ()))) > 1 else {}
