@@ -76,9 +76,7 @@ def planned(preference: float) -> Plan:
 
 if __name__ == "__main__":
     print(f"Stopping at the first win, looking every 30 votes: {fixed_wins(0, RUNS, 30):.1%} false")
-    print(
-        "\n| Preference | Fixed: wins | Sequential: wins | Mean votes | Coverage | Reported | Plan |"
-    )
+    print("\n| Preference | Fixed: wins | Sequential | Mean votes | Coverage | Reported | Plan |")
     print("|---|---|---|---|---|---|---|")
     for preference in (0.5, 0.55, 0.58, 0.6, 0.65):
         gap = round(FIXED.gap(preference), 9)

@@ -90,10 +90,13 @@ class Clusters:
         """
         part = np.ones(len(influence)) if leverage is None else leverage
         part = part / part.sum()
+        by_cell = _one_way(self.cell, influence, part)[0] / surviving(self.cell)
 
         def by(cluster: Codes) -> tuple[float, float]:
             variance, freedom = _one_way(cluster, influence, part)
-            return variance / surviving(cluster), freedom
+            # What a cluster's judgements have in common shrinks in both terms of each product.
+            left = surviving(cluster)
+            return variance / left + max(variance / left - by_cell, 0) * (1 / left - 1), freedom
 
         by_item, freedom = by(self.item)
         if self.annotators == 1 or isnan(by_item):
@@ -101,7 +104,6 @@ class Clusters:
         by_annotator, annotator_freedom = by(self.annotator)
         if isnan(by_annotator):
             return Spread()
-        by_cell = by(self.cell)[0]
         # The sum can come out too small, even negative, so no simpler estimate may exceed it.
         variance = max(by_item + by_annotator - by_cell, by_item, by_annotator, by_cell)
         return Spread(sqrt(variance), min(freedom, annotator_freedom), self.level)
