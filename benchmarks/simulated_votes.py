@@ -31,6 +31,10 @@ class Panel:
         edges = np.array([gap - self.tie_band, gap + self.tie_band])
         return float(norm.cdf(edges / self._spread).mean())
 
+    def gap(self, preference: float) -> float:
+        """The lead that gives this true preference."""
+        return round(brentq(lambda gap: self.preference(gap) - preference, -10, 10), 9)
+
     def simulate(
         self,
         seed: int,
@@ -43,7 +47,7 @@ class Panel:
         names = np.array([f"system{number}" for number in range(systems)])
         stories = quality + rng.normal(0, self.item_effect / sqrt(2), (self.items, systems))
         tastes = rng.normal(0, self.annotator_effect / sqrt(2), (self.annotators, systems))
-        item = self._queue(rng)
+        item = np.repeat(np.arange(self.items), self.votes_per_item)
         frames = []
         for a, b in pairs:
             annotator = self._assign(rng)
@@ -66,14 +70,6 @@ class Panel:
         }
         return pd.concat(frames, ignore_index=True), pd.DataFrame(scores)
 
-    def gap(self, preference: float) -> float:
-        """The lead that gives this true preference."""
-        return float(brentq(lambda gap: self.preference(gap) - preference, -10, 10))
-
-    def _queue(self, rng: np.random.Generator) -> np.ndarray:
-        """The item of each vote on a pair."""
-        return np.repeat(np.arange(self.items), self.votes_per_item)
-
     def _assign(self, rng: np.random.Generator) -> np.ndarray:
         """Different annotators for each vote on an item."""
         if self.workload_skew:
@@ -85,17 +81,3 @@ class Panel:
         return queues[:, : per_round * self.votes_per_item].ravel()[
             : self.items * self.votes_per_item
         ]
-
-
-@dataclass(frozen=True)
-class Batches(Panel):
-    """Items come up in random order, and the annotators take a batch each in turn."""
-
-    votes: int = 750  # Spread over the items as evenly as can be.
-    batch: int = 6
-
-    def _queue(self, rng: np.random.Generator) -> np.ndarray:
-        return rng.permutation(self.votes) % self.items
-
-    def _assign(self, rng: np.random.Generator) -> np.ndarray:
-        return np.arange(self.votes) // self.batch % self.annotators

@@ -6,86 +6,100 @@ Run `python -m benchmarks.stopping`. All votes here are simulated.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from math import sqrt
 
 import numpy as np
 
-from benchmarks.simulated_votes import Batches
-from storyjury.studies.analysis.clusters import LEVEL, Clusters, codes, panel_share
-from storyjury.studies.analysis.frames import PAIR, duels, floats
-from storyjury.studies.analysis.pilot import from_pilot
-from storyjury.studies.analysis.planning import Assumptions, Plan, plan
-from storyjury.studies.analysis.sequential import Replay, Schedule, planned_votes
+from benchmarks.simulated_votes import Panel
+from storyjury.studies.analysis import Assumptions, from_pilot, plan
+from storyjury.studies.analysis.boundaries import nominal_level
+from storyjury.studies.analysis.clusters import LEVEL
+from storyjury.studies.analysis.sequential import Schedule, Test, Votes, decisions, looks_at
 
 RUNS = 2000
-FIXED = Batches(items=150, votes=750, annotators=125, item_effect=0.55, annotator_effect=0.25)
-SPREAD = replace(FIXED, items=375, votes=planned_votes(375), annotators=75)
-SCHEDULE = Schedule(looks=5, planned=SPREAD.votes)
+_LOOKS = 5
+
+
+@dataclass(frozen=True)
+class Batches(Panel):
+    """Items come up in random order, and the annotators take a batch of six each in turn."""
+
+    item_effect: float = 0.55
+    annotator_effect: float = 0.25
+    votes: int = 750  # On each pair, spread over the items as evenly as can be.
+
+    def arrivals(self, seed: int, quality: Sequence[float], aspects: int = 1) -> dict[Test, Votes]:
+        """Every two systems are compared. They are named by their places in `quality`."""
+        rng, count = np.random.default_rng(seed), len(quality)
+        stories = rng.normal(quality, self.item_effect / sqrt(2), (self.items, count))
+        tastes = rng.normal(0, self.annotator_effect / sqrt(2), (self.annotators, count))
+        row = np.arange(self.votes)
+        annotator, tests = row // 6 % self.annotators, {}
+        for a, b in combinations(range(count), 2):
+            item = rng.permutation(self.votes) % self.items
+            liking = stories[item] + tastes[annotator]
+            felt = rng.normal(liking[:, a] - liking[:, b], 1, (aspects, self.votes))
+            for aspect, score in enumerate((np.sign(felt) * (abs(felt) > self.tie_band) + 1) / 2):
+                tests[str(aspect), (str(a), str(b))] = Votes(row, score, item, annotator)
+        return tests
+
+
+FIXED = Batches(items=150, votes=750, annotators=125)
+SPREAD = Batches(items=375, votes=450, annotators=75)
 
 
 @dataclass(frozen=True)
 class Stopping:
     false_wins: float  # The share of studies with any.
-    power: float  # Over the tests with a true difference.
-    votes: float  # For each pair, on average.
+    # The rest are means over all tests.
+    power: float
+    votes: float
     coverage: float
-    preference: float  # As reported for the first pair, on average.
+    preference: float
 
 
 def stopping(panel: Batches, quality: Sequence[float], runs: int, aspects: int = 1) -> Stopping:
-    """Every two systems are compared, and the first is the best."""
-    pairs, names = list(combinations(range(len(quality)), 2)), list("abc"[:aspects])
-    false, found, votes, held, reported = [], [], [], [], []
+    """`quality` lists the better systems first."""
+    truth = {
+        (str(a), str(b)): panel.preference(quality[a] - quality[b])
+        for a, b in combinations(range(len(quality)), 2)
+    }
+    schedule = Schedule(_LOOKS, panel.votes, tests=len(truth) * aspects)
+    false, each = set(), []
     for seed in range(runs):
-        table = panel.simulate(seed, quality, pairs, names)[0]
-        arrivals = table.iloc[np.argsort(table.index % panel.votes, kind="stable")]
-        replay, wrong = Replay(duels(arrivals), SCHEDULE), False
-        for (aspect, a, b), own in replay.rows.groupby(["aspect", *PAIR]):
-            gap = quality[int(a[-1])] - quality[int(b[-1])]
-            outcome = replay.outcome(aspect, a, b)
-            estimate = panel_share(floats(own["score"]), Clusters.of(own))
-            wrong |= outcome["winner"] not in (None, a if gap else None)
-            found += [outcome["winner"] == a] if gap else []
-            votes.append(outcome["votes_used"])
-            held.append(estimate.low <= panel.preference(gap) <= estimate.high)
-            reported += [estimate.value] if (a, b) == ("system0", "system1") else []
-        false.append(wrong)
-    return Stopping(
-        *(float(np.mean(one or [np.nan])) for one in (false, found, votes, held, reported))
-    )
+        tests = panel.arrivals(seed, quality, aspects)
+        for test, decision in decisions(looks_at(tests, schedule), schedule).items():
+            true, used = truth[test[1]], schedule.votes_at(decision.look)
+            found = tests[test].first(used, nominal_level(_LOOKS, decision.look))
+            right = true > 0.5 + 1e-9 and decision.winner == test[1][0]
+            false |= {seed} if decision.winner and not right else set()
+            each.append((right, used, found.low <= true <= found.high, found.value))
+    return Stopping(len(false) / runs, *np.mean(each, axis=0).tolist())
 
 
 def fixed_wins(gap: float, runs: int, every: int = FIXED.votes) -> float:
     """How often ordinary tests name a winner, for someone who stops at the first."""
-    won = []
-    for seed in range(runs):
-        rows = duels(FIXED.simulate(seed, (gap, 0))[0])
-        score, item, person = floats(rows["score"]), codes(rows["item"]), codes(rows["annotator"])
-        sizes = range(every, len(rows) + 1, every)
-        won.append(
-            any(panel_share(score[:n], Clusters(item[:n], person[:n])).p < LEVEL for n in sizes)
-        )
-    return float(np.mean(won))
+    studies = (votes for seed in range(runs) for votes in FIXED.arrivals(seed, (gap, 0)).values())
+    sizes = range(every, FIXED.votes + 1, every)
+    return sum(any(votes.first(size).p < LEVEL for size in sizes) for votes in studies) / runs
 
 
-def planned(preference: float) -> Plan:
-    """The sequential design's outlook, from a large pilot."""
-    large = replace(FIXED, items=12_000, votes=60_000, annotators=10_000)
-    pilot = large.simulate(0, (FIXED.gap(preference), 0))[0]
-    return plan(from_pilot(pilot, Assumptions(preference)), items=SPREAD.items, looks=5)
+def _planned(preference: float) -> str:
+    """The sequential design's power and votes, as planned from a large pilot."""
+    pilot = replace(FIXED, items=12_000, annotators=10_000).simulate(0, (FIXED.gap(preference), 0))
+    outlook = plan(from_pilot(pilot[0], Assumptions(preference)), items=SPREAD.items, looks=_LOOKS)
+    return f"{outlook.power:.1%}, {outlook.expected_judgements:.0f}"
 
 
 if __name__ == "__main__":
-    print(f"Stopping at the first win, looking every 30 votes: {fixed_wins(0, RUNS, 30):.1%} false")
-    print("\n| Preference | Fixed: wins | Sequential | Mean votes | Coverage | Reported | Plan |")
+    print("| Preference | Fixed: wins | Sequential: wins | Votes | Coverage | Reported | Plan |")
     print("|---|---|---|---|---|---|---|")
     for preference in (0.5, 0.55, 0.58, 0.6, 0.65):
-        gap = round(FIXED.gap(preference), 9)
-        one, outlook = stopping(SPREAD, (gap, 0), RUNS), planned(preference) if gap else None
+        one = stopping(SPREAD, (gap := FIXED.gap(preference), 0), RUNS)
         print(
             f"| {preference:.2f} | {fixed_wins(gap, RUNS):.1%} "
             f"| {one.power if gap else one.false_wins:.1%} | {one.votes:.0f} | {one.coverage:.1%} "
-            f"| {one.preference:.3f} "
-            f"| {f'{outlook.power:.1%}, {outlook.expected_judgements:.0f}' if outlook else ''} |",
+            f"| {one.preference:.3f} | {_planned(preference) if gap else ''} |",
             flush=True,
         )
     print("\n| Study | Any false win | Coverage |\n|---|---|---|")
@@ -98,3 +112,4 @@ if __name__ == "__main__":
     ):
         one = stopping(panel, quality, RUNS, aspects)
         print(f"| {name} | {one.false_wins:.1%} | {one.coverage:.1%} |", flush=True)
+    print(f"\nFixed, stopping at the first win of a look every 30: {fixed_wins(0, RUNS, 30):.1%}")

@@ -1,6 +1,6 @@
 """A study that stops when it knows: the looks of a sequential design, and what they decide."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isnan, nan
 from typing import Any, NamedTuple
@@ -10,10 +10,20 @@ import pandas as pd
 
 from storyjury.db.errors import UserError, unknown_name
 from storyjury.studies.analysis.boundaries import MOST_LOOKS, nominal_level, sequential_p
-from storyjury.studies.analysis.clusters import LEVEL, Clusters, Codes, codes, holm, panel_share
+from storyjury.studies.analysis.clusters import (
+    LEVEL,
+    Clusters,
+    Codes,
+    Estimate,
+    Floats,
+    codes,
+    holm,
+    panel_share,
+)
 from storyjury.studies.analysis.frames import PAIR, counted, duels, floats, is_closeness
 
 Pair = tuple[str, str]  # In sorted order.
+Test = tuple[str, Pair]  # An aspect and a pair.
 _REPEATED_ITEMS = 0.2
 
 
@@ -52,6 +62,19 @@ class Schedule:
         for name in set(self.deciding) - (known := set(rows["aspect"])):
             raise unknown_name("aspect", name, known)
         return replace(self, tests=rows.groupby(["aspect", *PAIR]).ngroups)
+
+
+class Votes(NamedTuple):
+    """One test's counted votes, in order of arrival."""
+
+    row: Codes
+    score: Floats  # 1, 0.5 or 0 for the first system of the pair.
+    item: Codes
+    annotator: Codes
+
+    def first(self, count: int, level: float = LEVEL) -> Estimate:
+        clusters = Clusters(self.item[:count], self.annotator[:count], level)
+        return panel_share(self.score[:count], clusters)
 
 
 class Seen(NamedTuple):
@@ -96,51 +119,58 @@ def take_looks(votes: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = 
     if votes.empty:
         return []
     rows = counted(duels(votes))
-    return looks_at(rows, schedule.fitted_to(rows), taken)
+    return looks_at(_tests(rows), schedule.fitted_to(rows), taken)
 
 
-def looks_at(rows: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = ()) -> list[Look]:
-    """`take_looks`, for counted duels and a schedule that states its tests."""
-    score, items, annotators = floats(rows["score"]), codes(rows["item"]), codes(rows["annotator"])
+def _tests(rows: pd.DataFrame) -> dict[Test, Votes]:
+    score, item, annotator = floats(rows["score"]), codes(rows["item"]), codes(rows["annotator"])
+    places = rows[["aspect", *PAIR]].assign(place=np.arange(len(rows)))
+    return {
+        (str(aspect), (str(a), str(b))): Votes(at, score[at], item[at], annotator[at])
+        for (aspect, a, b), own in places.groupby(["aspect", *PAIR])
+        for at in [own["place"].to_numpy()]
+    }
 
-    def see(number: int, places: Codes) -> Seen:
-        found = panel_share(score[places], Clusters(items[places], annotators[places]))
-        p = sequential_p(schedule.looks, number, found.p)
-        return Seen(found.value, None if isnan(found.p) else found.p, p)
 
-    done = {(look.pair, look.number) for look in taken}
-    looks = list(taken)
-    for _, pair, number, places in sorted(_due(rows, schedule), key=lambda due: due[:3]):
-        if (pair, number) not in done and pair not in settled(looks, schedule):
-            seen = {aspect: see(number, own) for aspect, own in places.items()}
-            looks.append(Look(pair, number, schedule.votes_at(number), seen))
+def looks_at(
+    tests: Mapping[Test, Votes], schedule: Schedule, taken: Sequence[Look] = ()
+) -> list[Look]:
+    """`take_looks` on arrays, for a schedule that states its tests."""
+    done, looks = {(look.pair, look.number) for look in taken}, list(taken)
+    for _, pair, number, aspects in sorted(_due(tests, schedule)):
+        if (pair, number) in done or pair in settled(looks, schedule):
+            continue
+        size, seen = schedule.votes_at(number), {}
+        for aspect in aspects:
+            found = tests[aspect, pair].first(size)
+            p = sequential_p(schedule.looks, number, found.p)
+            seen[aspect] = Seen(found.value, None if isnan(found.p) else found.p, p)
+        looks.append(Look(pair, number, size, seen))
     return looks[len(taken) :]
 
 
-def _due(rows: pd.DataFrame, schedule: Schedule) -> list[tuple[int, Pair, int, dict[str, Codes]]]:
-    """Each look that has its votes: the row that completed them, and each aspect's rows."""
-    due: dict[tuple[Pair, int], dict[str, Codes]] = {}
-    for key, places in rows.groupby([*PAIR, "aspect"]).indices.items():
-        assert isinstance(key, tuple)
+def _due(
+    tests: Mapping[Test, Votes], schedule: Schedule
+) -> Iterator[tuple[int, Pair, int, list[str]]]:
+    """Each look that has its votes: the row that completed them, and the aspects it can see."""
+    for pair in {pair for _, pair in tests}:
+        arrivals = {aspect: votes.row for (aspect, own), votes in tests.items() if own == pair}
+        row = 0
         for number in range(1, schedule.looks + 1):
-            if len(places) >= (size := schedule.votes_at(number)):
-                due.setdefault(((key[0], key[1]), number), {})[key[2]] = np.asarray(places[:size])
-    found, latest = [], dict[Pair, int]()
-    for (pair, number), own in sorted(due.items()):
-        # Where aspects come from separate files, a look may not fall due before the last one.
-        latest[pair] = max(latest.get(pair, 0), *(int(places[-1]) for places in own.values()))
-        found.append((latest[pair], pair, number, own))
-    return found
+            size = schedule.votes_at(number)
+            if ready := sorted(aspect for aspect, rows in arrivals.items() if len(rows) >= size):
+                row = max(row, *(int(arrivals[aspect][size - 1]) for aspect in ready))
+                yield row, pair, number, ready
 
 
-def decisions(looks: Sequence[Look], schedule: Schedule) -> dict[tuple[str, Pair], Decision]:
+def decisions(looks: Sequence[Look], schedule: Schedule) -> dict[Test, Decision]:
     """By aspect and pair. A win is never taken back, since later looks can only lower a p.
 
     Holm's correction of sequential p-values keeps the chance of any false win at 5% (Maurer and
     Bretz, 2013). A win frees some of that for the others, so one pair's look can settle another.
     """
     assert schedule.tests is not None
-    best: dict[tuple[str, Pair], Seen] = {}
+    best: dict[Test, Seen] = {}
     latest = {}
     for look in looks:
         for aspect, seen in look.seen.items():
@@ -171,10 +201,9 @@ class Replay:
         if is_closeness(rows) and rows["vote"].duplicated().any():
             raise UserError("Looks are for choices between two stories, not among several.")
         self._schedule = schedule = schedule.fitted_to(rows)
-        looks = looks_at(rows, schedule)
+        self._tests = _tests(rows)
+        looks = looks_at(self._tests, schedule)
         self._decided, self._settled = decisions(looks, schedule), settled(looks, schedule)
-        self._tests = rows.groupby(["aspect", *PAIR])
-        self._keys = [(aspect, (a, b)) for aspect, a, b in self._tests.size().index]
         self.rows = self._as_last_seen(rows)
         self._unused = len(rows) - len(self.rows)
 
@@ -184,13 +213,12 @@ class Replay:
         These are repeated confidence intervals (Jennison and Turnbull, 1989), which hold whenever
         a study stops. A pair that has had no look keeps its votes, and gets no interval.
         """
-        size, level = np.full(len(self._keys), len(rows)), np.full(len(self._keys), nan)
-        for test, key in enumerate(self._keys):
-            if decision := self._decided.get(key):
-                size[test] = self._schedule.votes_at(decision.look)
-                level[test] = nominal_level(self._schedule.looks, decision.look)
-        of_row = self._tests.ngroup().to_numpy()
-        return rows.assign(look_level=level[of_row])[self._tests.cumcount() < size[of_row]]
+        seen, level = np.ones(len(rows), dtype=bool), np.full(len(rows), nan)
+        for test, decision in self._decided.items():
+            places = self._tests[test].row
+            seen[places[self._schedule.votes_at(decision.look) :]] = False
+            level[places] = nominal_level(self._schedule.looks, decision.look)
+        return rows.assign(look_level=level)[seen]
 
     def outcome(self, aspect: str, a: str, b: str) -> dict[str, Any]:
         """The design's columns in the table of pairs."""
@@ -204,7 +232,7 @@ class Replay:
     @property
     def notes(self) -> list[str]:
         looks = self._schedule.looks
-        outcomes = [self.outcome(aspect, *pair) for aspect, pair in self._keys]
+        outcomes = [self.outcome(aspect, *pair) for aspect, pair in self._tests]
         notes = {
             "A pair stopped early. That tends to overstate its preference, since a run of luck "
             "brings the stop forward; its interval allows for this.": any(

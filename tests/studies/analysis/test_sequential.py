@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import stopping
+from benchmarks.simulated_votes import Panel
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis import Assumptions, analyse, plan
 from storyjury.studies.analysis.boundaries import boundaries, nominal_level, sequential_p
@@ -117,7 +118,7 @@ def test_names_and_sides_change_no_decision():
 @pytest.mark.parametrize("seed", range(3))
 def test_looks_taken_as_votes_come_in_are_those_of_the_replay(seed):
     pairs = [(0, 1), (0, 2), (1, 2)]
-    votes = stopping.SPREAD.simulate(seed, (0.6, 0.25, 0), pairs, ["one", "two"])[0]
+    votes = Panel(items=90, annotators=75).simulate(seed, (0.6, 0.25, 0), pairs, ["one", "two"])[0]
     votes = votes.sample(frac=1, random_state=seed)
     schedule, taken = Schedule(5, 450, ("one",), tests=6), []
     for size in (0, 3, 700, 701, 1900, len(votes), len(votes)):
@@ -153,13 +154,17 @@ def test_impossible_designs_are_refused(options, message):
 
 
 def test_the_plan_foretells_simulated_studies():
-    found = stopping.stopping(stopping.SPREAD, (stopping.FIXED.gap(0.6), 0), runs=100)
+    found = stopping.stopping(stopping.SPREAD, (stopping.FIXED.gap(0.6), 0), runs=300)
     assumed = Assumptions(0.6, 0.1, 0.15, 0.035, items_per_annotator=6)
     planned = plan(assumed, items=375, looks=5)
     assert planned.judgements == 450
     assert 0.95 <= found.power == pytest.approx(planned.power, abs=0.03)
     assert 340 >= found.votes == pytest.approx(planned.expected_judgements, rel=0.08)
     assert found.coverage >= 0.93
+
+
+def test_equal_systems_seldom_have_a_winner():
+    assert stopping.stopping(stopping.SPREAD, (0, 0), runs=400).false_wins <= 0.065
 
 
 def test_a_sequential_plan_is_the_smallest_and_the_cheaper():
