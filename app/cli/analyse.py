@@ -1,5 +1,6 @@
 """`analyse` and `correlate`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,11 +19,26 @@ def analyse(
     study: outside.StudyName = None,
     votes: outside.Votes = None,
     ratings: outside.Ratings = None,
+    rankings: outside.Rankings = None,
+    scores: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE...", help="Tables of item, system, length: for length control."),
+    ] = None,
     column: ColumnOption = None,
     answer: outside.Answers = None,
     item_before: outside.ItemBefore = None,
     aspect: outside.Aspect = None,
     turing: outside.Turing = False,
+    looks: Annotated[
+        int | None, typer.Option(help="Replay the votes in order, stopping at a win on a look.")
+    ] = None,
+    planned: Annotated[
+        int | None, typer.Option(metavar="VOTES", help="With --looks: the most that a pair gets.")
+    ] = None,
+    deciding: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ASPECT", help="With --looks: stop once these are won, not all."),
+    ] = None,
     store: outside.Store = None,
     data: outside.Data = None,
     full: FullFlag = False,
@@ -34,6 +50,7 @@ def analyse(
     Examples:
       storyjury analyse first-study
       storyjury analyse --votes votes.csv --json
+      storyjury analyse --votes votes.csv --looks 5 --planned 450
       storyjury analyse --votes Batch_*.csv --column choice=Answer.pick --store old-study
     """
     from storyjury.studies import analysis
@@ -42,9 +59,13 @@ def analyse(
     from storyjury.studies.report.verdicts import verdicts
 
     layout = outside.layout(column, answer, item_before, aspect)
-    files = Files(votes or [], ratings or [], [], layout, turing)
+    files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
     evidence = outside.gather(context, study, files, store, data)
-    results = analysis.analyse(evidence.judgements)
+    results = analysis.analyse(
+        evidence.judgements, looks=looks, planned=planned, deciding=deciding or ()
+    )
+    if "length_a" not in results.pairs and not store:
+        warn_of_unused(context, "without a `length` for the stories compared", "--scores")
     sheets = result_sheets(results, evidence.turing)
     shown = [sheet for name, sheet in sheets.items() if full or name not in LONG_SHEETS]
     summary = verdicts(results, evidence.turing)
@@ -57,6 +78,7 @@ def correlate(
     study: outside.StudyName = None,
     votes: outside.Votes = None,
     ratings: outside.Ratings = None,
+    rankings: outside.Rankings = None,
     scores: outside.Scores = None,
     column: ColumnOption = None,
     answer: outside.Answers = None,
@@ -91,10 +113,10 @@ def correlate(
     from storyjury.studies.analysis.evidence import Files
     from storyjury.studies.report.sheets import LONG_SHEETS, correlation_sheets
 
-    if (votes or ratings) and not (scores or data):
+    if (votes or ratings or rankings) and not (scores or data):
         raise UserError("Add --scores FILE. `storyjury score --per-story FILE.csv` writes one.")
     layout = outside.layout(column, answer, item_before, aspect)
-    files = Files(votes or [], ratings or [], scores or [], layout, turing)
+    files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
     evidence = outside.gather(context, study, files, store, data)
     found = analysis.correlate(
         evidence.without(without or []),

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from storyjury.studies.report.sheets import Sheet
 
 _LISTED = 50
+_FILE_LISTS = ("--votes", "--ratings", "--rankings", "--scores")
 
 
 def _option(name: str, metavar: str, text: str) -> Any:
@@ -42,6 +43,10 @@ Votes = Annotated[
 Ratings = Annotated[
     list[Path] | None,
     _option("--ratings", "FILE...", "Tables of item, system, annotator, aspect, rating."),
+]
+Rankings = Annotated[
+    list[Path] | None,
+    _option("--rankings", "FILE...", "Tables of item, system, annotator, aspect, rank."),
 ]
 Scores = Annotated[
     list[Path] | None,
@@ -79,7 +84,7 @@ class FileListCommand(TyperCommand):
         for argument in args:
             if argument.startswith("-"):
                 name = argument.partition("=")[0]
-                option = name if name in ("--votes", "--ratings", "--scores") else None
+                option = name if name in _FILE_LISTS else None
             elif option and spread[-1] != option:
                 spread.append(option)
             spread.append(argument)
@@ -115,10 +120,13 @@ def gather(
     """The judgements of the one source that was named, stored first if that was asked."""
     from storyjury.db.files.account import Account
     from storyjury.studies.analysis.evidence import read_evidence
+    from storyjury.studies.analysis.frames import answers_of
     from storyjury.studies.analysis.stored import load_study, store_study
 
-    if sum(map(bool, (study, files.votes, files.ratings))) != 1:
-        raise UserError("Name one source: a study, --votes FILE or --ratings FILE.")
+    if sum(map(bool, (study, files.votes, files.ratings, files.rankings))) != 1:
+        raise UserError(
+            "Name one source: a study, or files after --votes, --ratings or --rankings."
+        )
     if data and not store:
         raise UserError("--data goes with --store NAME.")
     if study:
@@ -128,9 +136,9 @@ def gather(
             Path(study).suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx")
             and Path(study).is_file()
         ):
-            raise UserError(f"{study} is a file. Put --votes or --ratings before it.")
+            raise UserError(f"{study} is a file. Put --votes, --ratings or --rankings before it.")
         evidence = load_study(open_workspace(context), study)
-        held = "ratings" if "rating" in evidence.judgements else "votes"
+        held = answers_of(evidence.judgements).replace("rankings", "ranks")
         own = Account(study, "stored study", counts={held: len(evidence.judgements)})
         evidence.read = evidence.read or [own]  # An imported study keeps its files' accounts.
         earlier = len(evidence.read)
@@ -158,6 +166,12 @@ def say_invalid(evidence: "Evidence") -> None:
             say("  --json lists them all.")
 
 
+def print_sheet(sheet: "Sheet") -> None:
+    print(sheet.title)
+    print_table(sheet.header, sheet.rows)
+    print(textwrap.fill(sheet.caption, 100), end="\n\n")
+
+
 def print_findings(
     evidence: "Evidence",
     found: dict[str, Any],
@@ -176,8 +190,6 @@ def print_findings(
     for caveat in evidence.caveats:
         print(caveat, end="\n\n")
     for sheet in sheets:
-        print(sheet.title)
-        print_table(sheet.header, sheet.rows)
-        print(textwrap.fill(sheet.caption, 100), end="\n\n")
+        print_sheet(sheet)
     for line in [*summary, *(f"Note: {note}" for note in notes[len(evidence.caveats) :])]:
         print("".join(c if c.isprintable() else " " for c in line))

@@ -1,7 +1,9 @@
 """`plan`: the size and cost of a study."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,11 +11,19 @@ from storyjury.app.cli import outside
 from storyjury.app.cli.shell import (
     ColumnOption,
     JsonFlag,
+    open_workspace,
     print_json,
     print_table,
     say,
     warn_of_unused,
 )
+from storyjury.db.errors import UserError
+
+if TYPE_CHECKING:
+    from storyjury.studies.analysis.evidence import Evidence
+    from storyjury.studies.analysis.planning import Plan
+
+_LOOKS = 5
 
 
 def _assumed(text: str) -> Any:
@@ -27,11 +37,22 @@ def plan(
     ] = 0.6,
     power: Annotated[float, typer.Option(help="The chance of detecting it.")] = 0.8,
     items: Annotated[int | None, _assumed("Give the power of this many items instead.")] = None,
+    looks: Annotated[int | None, _assumed("Of the sequential design (5).")] = None,
+    kind: Annotated[
+        str | None, _assumed("pairwise (any choice of two), rating or ranking.")
+    ] = None,
+    systems: Annotated[int | None, _assumed("Systems that are rated or ranked (3).")] = None,
+    difference: Annotated[float | None, _assumed("In mean rating, to detect (0.3).")] = None,
+    deviation: Annotated[
+        float | None, _assumed("Of a rating, less its item's and annotator's effects (0.8).")
+    ] = None,
     pilot: Annotated[
         str | None,
-        typer.Option(metavar="STUDY", help="Take ties, correlations and time from this study."),
+        typer.Option(metavar="STUDY", help="Measure the assumptions on this study."),
     ] = None,
     votes: outside.Votes = None,
+    ratings: outside.Ratings = None,
+    rankings: outside.Rankings = None,
     column: ColumnOption = None,
     answer: outside.Answers = None,
     item_before: outside.ItemBefore = None,
@@ -58,52 +79,94 @@ def plan(
       storyjury plan --preference 0.6 --power 0.9
       storyjury plan --preference 0.55 --pilot first-study --pairs 3 --aspects 3
       storyjury plan --items 150 --votes pilot.csv
+      storyjury plan --kind rating --systems 4 --aspects 6 --difference 0.25
     """
     from storyjury.studies.analysis import planning
     from storyjury.studies.analysis.evidence import Files
+    from storyjury.studies.analysis.pilot import measured
+    from storyjury.studies.report.plans import plan_sentences, plan_sheet
 
     # Ties wait until the preference is known, which limits how many there can be.
     assumed = planning.Assumptions(preference, ties=0)
     names = asdict(assumed).keys() - {"preference"}
     stated = {name: context.params[name] for name in names if context.params[name] is not None}
-    measured: set[str] = set()
-    simulated = False
-    if pilot or votes:
-        files = Files(votes or [], [], [], outside.layout(column, answer, item_before, None))
+    shown: dict[str, Any] = {}
+    evidence = None
+    if pilot or votes or ratings or rankings:
+        layout = outside.layout(column, answer, item_before, None)
+        files = Files(votes or [], ratings or [], [], layout, rankings=rankings or [])
         evidence = outside.gather(context, pilot, files)
         outside.say_invalid(evidence)
         for caveat in evidence.caveats:
             say(caveat)
-        before, assumed = assumed, planning.from_pilot(evidence.judgements, assumed)
-        measured = {"ties", "item_correlation", "annotator_correlation"}
-        measured |= {"seconds"} if assumed.seconds != before.seconds else set()
-        simulated, notes = evidence.simulated, evidence.notes
-        read = [account.as_json() for account in evidence.read]
+        shown = measured(evidence.judgements, assumed)
+        if evidence.study and "batch_size" in (design := evidence.study.design):
+            shown["checks"] = design["checks"] / design["batch_size"]
         say("A small pilot gives rough correlations. Try larger ones too before you spend.")
     else:
-        assumed = replace(assumed, ties=min(planning.Assumptions.ties, preference, 1 - preference))
         warn_of_unused(context, "without --votes", "--column", "--answer", "--item-before")
-        notes, read = [], []
+        if kind != "ranking":
+            assumed = replace(
+                assumed, ties=min(planning.Assumptions.ties, preference, 1 - preference)
+            )
+    assumed = replace(assumed, **shown | stated)
+    warn_of_unused(context, f"in a {assumed.kind} study", *map(_option, assumed.idle))
     if items is not None:
         warn_of_unused(context, "with --items, whose power is the result", "--power")
+    plans = [planning.plan(assumed, power=power, items=items)]
+    if looks is not None:
+        plans.append(planning.plan(assumed, power=power, items=items, looks=looks))
+    else:
+        with suppress(UserError):  # Nobody asked for it, so it is shown only where it is possible.
+            plans.append(planning.plan(assumed, power=power, items=items, looks=_LOOKS))
+    notes = [*evidence.notes, *_shortage(context, evidence, plans)] if evidence else []
     for note in notes:
         say(f"Note: {note}")
-    planned = planning.plan(replace(assumed, **stated), power=power, items=items)
     if as_json:
-        print_json(asdict(planned) | {"simulated": simulated, "read": read, "notes": notes})
+        about = {
+            "sequential": asdict(plans[1]) if plans[1:] else None,
+            "simulated": bool(evidence and evidence.simulated),
+            "read": [account.as_json() for account in evidence.read] if evidence else [],
+            "notes": notes,
+        }
+        print_json(asdict(plans[0]) | about)
         return
-    print(
-        f"{planned.items:,} items and {planned.annotators:,} annotators "
-        f"({planned.judgements:,} judgements) detect a preference of {preference:g} "
-        f"with power {planned.power:.1%}.\n"
-        f"That is {planned.hours:,.1f} hours of work with the checks, and costs "
-        f"{planned.cost:,.2f} with the fee.\n"
-    )
-    origin = dict.fromkeys(measured, "pilot") | dict.fromkeys([*stated, "preference"], "you")
+    print(plan_sentences(plans[0]), end="\n\n")
+    if plans[1:]:
+        outside.print_sheet(plan_sheet(plans))
+    origin = dict.fromkeys(shown, "pilot") | dict.fromkeys([*stated, "preference"], "you")
     print_table(
         ["Assumption", "Value", "From"],
         [
-            (f"--{name.replace('_', '-')}", f"{value:.4g}", origin.get(name, "default"))
-            for name, value in asdict(planned.assumptions).items()
+            (
+                _option(name),
+                value if name == "kind" else f"{value:.4g}",
+                origin.get(name, "default"),
+            )
+            for name, value in asdict(assumed).items()
+            if name not in assumed.idle
         ],
     )
+
+
+def _option(assumption: str) -> str:
+    return f"--{assumption.replace('_', '-')}"
+
+
+def _shortage(context: typer.Context, pilot: "Evidence", plans: "list[Plan]") -> Iterator[str]:
+    """A note for each plan with more items than the pilot's data set can show."""
+    from storyjury.db.datasets import load_sequences
+
+    if pilot.study is None or pilot.study.dataset_id is None:
+        return
+    split = pilot.study.design.get("split", "test")
+    with open_workspace(context).read() as connection:
+        sequences = load_sequences(connection, pilot.study.dataset_id, split)
+    pictured = sum(all(photo.thumbnail for photo in one.photos) for one in sequences)
+    for planned in plans:
+        if planned.items > pictured:
+            yield (
+                f"The {'sequential' if planned.looks else 'fixed'} design needs {planned.items:,} "
+                f"items, and {pilot.study.dataset!r} has only {pictured:,} {split} sequences with "
+                f"photos. Add more, or see the power of those with --items {pictured}."
+            )

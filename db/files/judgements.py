@@ -1,4 +1,4 @@
-"""Reads votes and ratings that were gathered with other tools."""
+"""Reads votes, ratings and rankings that were gathered with other tools."""
 
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_lowercase
@@ -11,17 +11,23 @@ from storyjury.db.files.answers import Answers
 from storyjury.db.files.aspects import name_aspects
 from storyjury.db.files.cells import Invalid, Reading, label_key, unify_spellings
 from storyjury.db.files.layouts import FLAGS, JudgementTable, Layout, Paths, judgement_tables
-from storyjury.db.files.scores import read_scores as read_scores
 
 _IDS = ("item", "annotator", "aspect")
 _PAIR = ("system_a", "system_b")
-# A table's answers, each as its row or as the reason why it has none.
-_Rows = Iterator[tuple[Any, ...] | Invalid]
+# By answer: what its rows are called, and the columns that are kept if any row fills them.
+_NOUNS = {"choice": "votes", "rating": "ratings", "rank": "ranks"}
+_OPTIONAL = {
+    "choice": ("kind", "length_a", "length_b"),
+    "rating": (),
+    "rank": ("shown", "judgement", "length"),
+}
+# A table's answers, each as its row's index and values or as the reason why it has none.
+_Rows = Iterator[tuple[int, tuple[Any, ...]] | Invalid]
 
 
 def read_votes(paths: Paths, layout: Layout | None = None) -> Reading:
     """Votes from tables or Mechanical Turk batch files, with `choice` as a, b or tie."""
-    reading = _read(paths, layout or Layout(), _PAIR, "choice", _votes, ["seconds", "systems"])
+    reading = _read(paths, layout or Layout(), _PAIR, "choice", _votes, ["systems"])
     table = reading.table
     further_names = [name for systems in table["systems"] for name in systems[2:]]
     merged = unify_spellings(reading, *_PAIR, others=further_names)
@@ -37,12 +43,10 @@ def read_votes(paths: Paths, layout: Layout | None = None) -> Reading:
 
 
 def _votes(file: JudgementTable, answers: Answers) -> _Rows:
-    flags = zip(*map(file.flags, FLAGS), strict=True)
-    details = list(zip(file.seconds(), file.shown, flags, strict=True))
     for column, cells in file.answers.items():
         choices = answers.choices(cells, file.shown, file.table.source)
         for index, (ids, empty) in enumerate(_ids(file, column, _PAIR)):
-            seconds, shown, marks = details[index]
+            shown = file.shown[index]
             if empty:
                 yield file.invalid(index, empty, "", "is empty")
             elif label_key(shown[0]) == label_key(shown[1]):
@@ -50,7 +54,7 @@ def _votes(file: JudgementTable, answers: Answers) -> _Rows:
             elif choices[index] is None:
                 yield file.invalid(index, column, cells[index], answers.problem(cells[index]))
             else:
-                yield *ids, choices[index], seconds, shown, *marks
+                yield index, (*ids, choices[index], shown)
 
 
 def read_ratings(paths: Paths, layout: Layout | None = None) -> Reading:
@@ -60,8 +64,15 @@ def read_ratings(paths: Paths, layout: Layout | None = None) -> Reading:
     return reading
 
 
+def read_rankings(paths: Paths, layout: Layout | None = None) -> Reading:
+    """Rankings, a row for each story. Rank 1 is the best, and `position` 1 was shown first."""
+    reading = _read(paths, layout or Layout(), ["system"], "rank", _ratings)
+    unify_spellings(reading, "system")
+    reading.table = reading.table.rename(columns={"shown": "position"})
+    return reading
+
+
 def _ratings(file: JudgementTable, answers: Answers) -> _Rows:
-    flags = list(zip(*map(file.flags, FLAGS), strict=True))
     for column, cells in file.answers.items():
         ratings = answers.ratings(cells)
         for index, (ids, empty) in enumerate(_ids(file, column, ["system"])):
@@ -70,7 +81,7 @@ def _ratings(file: JudgementTable, answers: Answers) -> _Rows:
             elif ratings[index] is None:
                 yield file.invalid(index, column, cells[index], answers.problem(cells[index]))
             else:
-                yield *ids, ratings[index], *flags[index]
+                yield index, (*ids, ratings[index])
 
 
 def _ids(
@@ -94,15 +105,16 @@ def _read(
     rows_of: Callable[[JudgementTable, Answers], _Rows],
     details: Sequence[str] = (),
 ) -> Reading:
-    rated = answer == "rating"
+    rated, optional = answer != "choice", ("seconds", *_OPTIONAL[answer])
     answers, reading, rows = Answers(layout.answers, rated), Reading(), []
     files = list(judgement_tables(paths, layout, systems, answer))
     aspect_notes = name_aspects(files, layout.aspect)
     for file in files:
         found = list(rows_of(file, answers))
         invalid = [row for row in found if isinstance(row, Invalid)]
-        rows += [row for row in found if not isinstance(row, Invalid)]
-        reading.add(file.table.account, "ratings" if rated else "votes", len(found), invalid)
+        more = list(zip(*map(file.optional, optional), *map(file.flags, FLAGS), strict=True))
+        rows += [(*row[1], *more[row[0]]) for row in found if not isinstance(row, Invalid)]
+        reading.add(file.table.account, _NOUNS[answer], len(found), invalid)
     if not layout.shared:
         layout.check_used(reading.read)
     if reading.invalid and not rows:
@@ -114,7 +126,9 @@ def _read(
             f"{first.problem}.{cure}"
         )
     reading.notes += [*_unnamed(files), *aspect_notes, *answers.notes()]
-    reading.table = pd.DataFrame(rows, columns=[*_IDS, *systems, answer, *details, *FLAGS])
+    table = pd.DataFrame(rows, columns=[*_IDS, *systems, answer, *details, *optional, *FLAGS])
+    unfilled = [name for name in _OPTIONAL[answer] if table[name].isna().all()]
+    reading.table = table.drop(columns=unfilled)
     for name in _IDS:
         unify_spellings(reading, name)
     return reading

@@ -1,4 +1,4 @@
-"""Finds which column of a table of votes or ratings holds what."""
+"""Finds which column of a table of votes, ratings or rankings holds what."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,8 +32,10 @@ _OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "system_b": (("system2", "model_b", "Input.system_b", "Input.system2"),),
     "choice": ("winner", ("answer", "Answer.choice")),
     "rating": ("human_score", ("score", "Answer.rating")),
+    "rank": ("Answer.rank",),
+    "shown": ("position",),
     "seconds": ("WorkTimeInSeconds",),
-    **dict.fromkeys(FLAGS, ()),
+    **dict.fromkeys(("kind", "judgement", "length", "length_a", "length_b", *FLAGS), ()),
 }
 
 
@@ -139,12 +141,16 @@ class JudgementTable:
             return [aspect and f"{aspect} {own}" for aspect in self._aspects]
         return [own] * len(self._blank)
 
-    def seconds(self) -> Sequence[float | None]:
-        cells = self._cells("seconds")
+    def optional(self, role: str) -> Sequence[str | float | None]:
+        """A column that a table may lack, with None for an empty cell. Most hold numbers."""
+        cells = self._cells(role)
+        if role in ("kind", "judgement"):
+            return [cell or None for cell in cells]
         values = numbers(cells)
         each = zip(cells, values, strict=True)
         if odd := [repr(c[:20]) for c, value in each if value is None and c.lower() not in MISSING]:
-            self.table.account.note(f"times that are not seconds are left out: {some_of(odd, 3)}.")
+            what = "times that are not seconds" if role == "seconds" else f"odd cells of {role}"
+            self.table.account.note(f"{what} are left out: {some_of(odd, 3)}.")
         return values
 
     def _cells(self, role: str) -> list[str]:

@@ -1,7 +1,8 @@
 """Who won, how surely, and which metric agrees with people. These names are the public API."""
 
-from storyjury.db.files.judgements import read_ratings, read_scores, read_votes
+from storyjury.db.files.judgements import read_rankings, read_ratings, read_votes
 from storyjury.db.files.layouts import Layout
+from storyjury.db.files.scores import read_scores
 from storyjury.studies.analysis.answers import analyse
 from storyjury.studies.analysis.correlation import correlate
 from storyjury.studies.analysis.pilot import from_pilot
@@ -16,6 +17,7 @@ __all__ = [
     "from_pilot",
     "load_study",
     "plan",
+    "read_rankings",
     "read_ratings",
     "read_scores",
     "read_votes",

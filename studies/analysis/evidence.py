@@ -9,12 +9,13 @@ import pandas as pd
 from storyjury.db.errors import UserError, some_of, unknown_name
 from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
-from storyjury.db.files.judgements import read_ratings, read_votes
+from storyjury.db.files.judgements import read_rankings, read_ratings, read_votes
 from storyjury.db.files.layouts import Layout
 from storyjury.db.files.scores import read_scores
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
-from storyjury.studies.analysis.frames import PAIR, is_closeness
+from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness, rankings
+from storyjury.studies.analysis.lengths import add_lengths
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Files:
     scores: Sequence[Path]
     layout: Layout
     turing: bool = False
+    rankings: Sequence[Path] = ()
 
 
 def _no_scores() -> pd.DataFrame:
@@ -32,7 +34,7 @@ def _no_scores() -> pd.DataFrame:
 
 @dataclass
 class Evidence:
-    judgements: pd.DataFrame  # Votes, or ratings.
+    judgements: pd.DataFrame  # Votes, ratings or rankings.
     scores: pd.DataFrame = field(default_factory=_no_scores)
     turing: bool = False
     simulated: bool = False
@@ -70,6 +72,11 @@ class Evidence:
         """The judgements of one item that involve all of these systems."""
         table = self.judgements
         table = table[(table["aspect"] == aspect) & (table["item"] == item)]
+        if answers_of(table) == "rankings":
+            vote = rankings(table)["vote"].to_numpy()
+            return table[
+                table["system"].isin(systems).groupby(vote).transform("sum") == len(systems)
+            ]
         return table[_systems_shown(table).isin(systems).sum(axis=1) == len(systems)]
 
     def add_scores(self, paths: Sequence[Path], layout: Layout | None = None) -> None:
@@ -86,6 +93,14 @@ class Evidence:
         self.score_notes += _without_folders(reading.notes, paths)
         if replaced:
             self.score_notes.append(f"The files replace the stored {some_of(replaced)}.")
+        if "length" in reading.table:
+            self.use_scored_lengths()
+
+    def use_scored_lengths(self) -> None:
+        """Take the stories' lengths, for length control, from the metric of that name."""
+        if "length" in self.scores:
+            words = self.scores.set_index(["item", "system"])["length"]
+            self.judgements = add_lengths(self.judgements, words.dropna().to_dict())
 
 
 def _without_folders(notes: list[str], paths: Sequence[Path]) -> list[str]:
@@ -100,22 +115,25 @@ def _without_folders(notes: list[str], paths: Sequence[Path]) -> list[str]:
 def _systems_shown(table: pd.DataFrame) -> pd.DataFrame:
     if is_closeness(table):
         return pd.DataFrame(table["systems"].tolist(), index=table.index)
-    return table[["system"] if "rating" in table else PAIR]
+    return table[PAIR if answers_of(table) == "votes" else ["system"]]
 
 
 def read_evidence(files: Files) -> Evidence:
-    paths = files.votes or files.ratings
+    paths = files.votes or files.ratings or files.rankings
     layout = replace(files.layout, shared=bool(files.scores))
-    reading = (read_votes if files.votes else read_ratings)(paths, layout)
+    read = read_votes if files.votes else read_ratings if files.ratings else read_rankings
+    reading = read(paths, layout)
     table = reading.table
     if files.turing and not (files.votes and (table[PAIR] == HUMAN).any(axis=1).all()):
         raise UserError(f"In a Turing test, one system of every vote must be named {HUMAN!r}.")
+    # An export names its kind. A file without that column is known by the usual aspect's name.
+    kind = table["kind" if "kind" in table else "aspect"]
     exported_turing = (
         bool(files.votes and len(table))
-        and ((table["aspect"] == "turing") & (table[PAIR] == HUMAN).any(axis=1)).all()
+        and ((kind == "turing") & (table[PAIR] == HUMAN).any(axis=1)).all()
     )
     evidence = Evidence(
-        table.drop(columns=["simulated", "template_references"]),
+        table.drop(columns=["simulated", "template_references", "kind"], errors="ignore"),
         turing=files.turing or bool(exported_turing),
         simulated=bool(table["simulated"].any()),
         template=bool(table["template_references"].any()),

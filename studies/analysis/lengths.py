@@ -1,5 +1,7 @@
 """Length control: how votes follow the difference in length, and the preference without it."""
 
+import re
+from collections.abc import Mapping
 from math import nan
 from typing import Any
 
@@ -8,10 +10,38 @@ import pandas as pd
 from scipy.special import expit
 
 from storyjury.studies.analysis.clusters import NEGLIGIBLE, Clusters, Estimate, Floats, panel_share
-from storyjury.studies.analysis.frames import LENGTHS, floats, interval_columns
+from storyjury.studies.analysis.frames import (
+    LENGTHS,
+    PAIR,
+    answers_of,
+    floats,
+    interval_columns,
+    is_closeness,
+)
 
 _FEWEST_EITHER_WAY = 0.05  # The share of votes on which each system's story must be the longer.
 _BINS = 5
+_WORD = re.compile(r"(?i)(?!(?:n['\u2019]t|['\u2019](?:s|re|ve|ll|d|m))$)\W*\w")
+
+
+def count_words(text: str) -> int:
+    """The same for prose and for tokenised text, whose marks and clitics stand apart."""
+    return sum(bool(_WORD.match(token)) for token in text.split())
+
+
+def add_lengths(judgements: pd.DataFrame, words: Mapping[Any, float]) -> pd.DataFrame:
+    """With the length of each story that was compared, from `words` by item and system."""
+    answers = answers_of(judgements)
+    if answers == "ratings" or is_closeness(judgements) or judgements.empty:
+        return judgements
+    columns = zip(LENGTHS, PAIR, strict=True) if answers == "votes" else [("length", "system")]
+    items = judgements["item"].tolist()
+    return judgements.assign(
+        **{
+            length: [words.get(story, nan) for story in zip(items, judgements[system], strict=True)]
+            for length, system in columns
+        }
+    )
 
 
 def with_lengths(rows: pd.DataFrame) -> pd.DataFrame:

@@ -18,7 +18,7 @@ from storyjury.db.studies import IMPORTED, Study, get_study, insert_study
 from storyjury.db.votes import load_votes
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
-from storyjury.studies.analysis.frames import PAIR, is_closeness
+from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness
 from storyjury.studies.analysis.observations import STORY
 
 FORMAT = 1
@@ -78,6 +78,7 @@ def _load_imported(connection: Connection, study: Study) -> Evidence:
     )
     if len(scores := load_imported(connection, study.id, "scores")):
         evidence.scores = _wide(scores)
+        evidence.use_scored_lengths()
     return evidence
 
 
@@ -132,8 +133,10 @@ def store_study(
     table = evidence.judgements
     if table.empty:
         raise UserError("The files hold no judgements, so there is nothing to store.")
-    if is_closeness(table):
-        raise UserError("Votes among three or more stories can be analysed, but not stored.")
+    if is_closeness(table) or answers_of(table) == "rankings":
+        raise UserError(
+            "Rankings, and votes among three or more stories, can be analysed but not stored."
+        )
     people = sorted(set(table["annotator"]) - {""})
     width = len(str(len(people)))
     pseudonyms = {person: f"annotator-{n:0{width}}" for n, person in enumerate(people, 1)}
