@@ -79,13 +79,8 @@ def _of_ratings(ratings: pd.DataFrame) -> dict[str, float]:
         by_story = Factors(len(rows), [story, clusters.annotator])
         noise = by_story.removed_from(values)
         exposed = len(rows) * fitted.factors.surviving(np.ones(len(rows)), story)
-        totals += [
-            fitted.residuals @ fitted.residuals,
-            fitted.freedom,
-            noise @ noise,
-            by_story.freedom,
-            exposed,
-        ]
+        totals[:2] += np.sum(fitted.residuals**2), fitted.freedom
+        totals[2:] += np.sum(noise**2), by_story.freedom, exposed
     squares, freedom, noise_squares, noise_freedom, exposed = totals.tolist()
     if not (squares and noise_freedom):
         raise UserError(_TOO_SMALL)

@@ -122,7 +122,8 @@ def _ranking(systems: pd.DataFrame, value: str, label: str, title: alt.Title) ->
 
 
 def _guide() -> alt.Chart:
-    return alt.Chart(pd.DataFrame({"once": [0]})).mark_rule(color=GREY, strokeDash=[4, 3])
+    rule = alt.MarkDef(type="rule", color=GREY, strokeDash=[4, 3])
+    return alt.Chart(pd.DataFrame({"once": [0]}), mark=rule)
 
 
 def _distribution(
