@@ -25,13 +25,22 @@ _PHOTO_FIELDS = ("source", "thumbnail", "caption", "problem")
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """One person's story. Those with the same album and photos tell one sequence."""
+    """Photos, and a person's story if there is one. The same album and photos are one sequence."""
 
     key: str
     album: str
     split: str
     photos: tuple[str, ...]
-    sentences: tuple[str, ...]
+    sentences: tuple[str, ...]  # One for each photo, or none.
+    whole: str = ""  # A story that is not split by photo.
+
+    @property
+    def text(self) -> str:
+        return self.whole or " ".join(filter(None, self.sentences))
+
+    @property
+    def is_told(self) -> bool:
+        return bool(self.sentences or self.whole)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +57,7 @@ def fingerprint(references: Sequence[Reference]) -> str:
     digest = hashlib.sha256()
     for told in references:
         fields = [told.key, told.album, told.split, told.photos, told.sentences]
-        digest.update(json.dumps(fields).encode())
+        digest.update(json.dumps(fields + [told.whole] * bool(told.whole)).encode())
     return digest.hexdigest()[:32]
 
 
@@ -96,11 +105,12 @@ def add_dataset(
             sequence_ids[first[told.split, told.album, told.photos].key],
             told.album,
             told.split,
-            " ".join(filter(None, told.sentences)),
-            list(told.sentences),
+            told.text,
+            list(told.sentences) or None,
             told.key,
         )
         for told in references
+        if told.is_told
     ]
     store_system(connection, dataset, HUMAN, "human", human)
     return dataset

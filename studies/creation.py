@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from storyjury.db.assignments import has_votes
 from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError
+from storyjury.db.holdings import story_counts
 from storyjury.db.items import Item, load_items, replace_items
 from storyjury.db.schema.base import now
 from storyjury.db.studies import (
@@ -19,7 +20,7 @@ from storyjury.db.studies import (
     lock_study,
     update_study,
 )
-from storyjury.db.systems import load_stories
+from storyjury.db.systems import HUMAN, get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.sampling import plan_items
@@ -31,9 +32,13 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
     With `overwrite`, a study without votes takes the new design and keeps its links. After the
     first vote only `panel` can change, since it bears on nothing that annotators judge.
     """
-    stored = design.model_dump(mode="json")
     with workspace.write() as connection:
         dataset = get_dataset(connection, design.dataset)
+        if design.checks and _lacks_references(connection, design):
+            if "checks" in design.model_fields_set:
+                raise UserError(f"{_no_checks(design)} Set checks = 0.")
+            design = design.model_copy(update={"checks": 0})
+        stored = design.model_dump(mode="json")
         study = next((s for s in list_studies(connection) if s.name == design.name), None)
         if study is None:
             study = insert_study(
@@ -67,6 +72,18 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
         return get_study(connection, study.name)
 
 
+def _lacks_references(connection: Connection, design: Design) -> bool:
+    human = get_system(connection, HUMAN, design.dataset)
+    return design.split not in story_counts(connection, human.id)
+
+
+def _no_checks(design: Design) -> str:
+    return (
+        "The study can have no attention checks: each needs a person's story, and "
+        f"{design.dataset!r} has none in its {design.split} split."
+    )
+
+
 def size_in_words(design: Design) -> str:
     items = design.items * len(design.comparisons)
     wanted = items * design.judgements
@@ -85,8 +102,8 @@ def design_warnings(workspace: Workspace, study: Study) -> list[str]:
         stored = load_items(connection, study.id)
         items = [item for item in stored if not item.is_check]
         uncased = _without_capitals(connection, items)
+        warnings = [_no_checks(design)] if _lacks_references(connection, design) else []
     checked = {item.sequence_id for item in stored if item.is_check}
-    warnings = []
     if design.checks and (not checked or checked & {item.sequence_id for item in items}):
         warnings.append(
             "Few sequences are left over for attention checks. Checks will use up sequences that "

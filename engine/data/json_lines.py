@@ -1,4 +1,4 @@
-"""Reads a user's own data set: one story a line, with the paths of its photos."""
+"""Reads a user's own data set: a sequence's photos a line, and a story where there is one."""
 
 import difflib
 import hashlib
@@ -21,7 +21,8 @@ from storyjury.db.files.text import check_fields, decode, parse_json, read_bytes
 from storyjury.db.limits import MAX_TABLE_COLUMNS
 from storyjury.engine.data.source import Source, as_id, as_text, check_size
 
-_FIELDS = ("id", "photos", "sentences", "split", "album", "captions")
+_FIELDS = ("id", "photos", "sentences", "story", "split", "album", "captions")
+_OTHER_NAMES = {"story": ["text"]}
 _SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
@@ -44,6 +45,8 @@ def read_story_lines(
         check_fields(given, place)
         record = _by_role(given, columns, account, place)
         told = _reference(record, place)
+        if not told.is_told:
+            _check_no_story_is_missed(given, account, place)
         source.references.append(told)
         places.append(place)
         if record.get("captions"):
@@ -54,20 +57,60 @@ def read_story_lines(
     if not source.references:
         raise UserError(f"{path} holds no stories. Write one a line, such as {_EXAMPLE}.")
     columns.check_used([account])
-    account.counts["stories"] = len(source.references)
+    stories = [told for told in source.references if told.is_told]
+    account.counts["stories"] = len(stories)
     for name in account.unused():
-        for meant in difflib.get_close_matches(name.lower(), _FIELDS, n=1, cutoff=0.75):
+        if (meant := _likely_field(name)) not in (None, "story"):
             source.notes.append(f"The field {name!r} was ignored. Did you mean {meant!r}?")
-    if repeated := [told.key for told, count in Counter(source.references).items() if count > 1]:
+    if repeated := [told.key for told, count in Counter(stories).items() if count > 1]:
         source.notes.append(f"Repeated lines count as further references: {some_of(repeated)}.")
+    source.notes += _limits(source.references, account)
     if not any(told.split for told in source.references):
-        source.notes.append(f"The file names no splits, so albums were dealt with seed {seed}.")
+        if any(told.sentences for told in stories):
+            source.notes.append(f"The file names no splits, so albums were dealt with seed {seed}.")
+        else:
+            source.notes.append("The file names no splits and cannot train a run: all is test.")
+            source.references = [replace(told, split="test") for told in source.references]
     source.references = _with_splits(_with_albums(source.references, places), places, seed)
     for photo in {photo for told in source.references for photo in told.photos}:
         # macOS writes accents in file names as separate characters.
         spellings = dict.fromkeys((photo, unicodedata.normalize("NFD", photo)))
         source.files[photo] = [(photo_folder or path.parent) / name for name in spellings]
     return source
+
+
+def _likely_field(name: str) -> str | None:
+    meant = difflib.get_close_matches(name.lower().replace("ies", "y"), _FIELDS, n=1, cutoff=0.75)
+    return meant[0] if meant else None
+
+
+def _check_no_story_is_missed(given: dict[str, Any], account: Account, place: str) -> None:
+    for name in account.unused():
+        if " " in str(given.get(name)) and _likely_field(name) in ("sentences", "story"):
+            raise UserError(
+                f"{place}: no sentences or story, but a field {name!r}. Rename it, or say which "
+                f"it is, as in --column sentences={name}. Give each story a line of its own."
+            )
+
+
+def _limits(references: list[Reference], account: Account) -> list[str]:
+    """What cannot be done with stories that are whole, or absent."""
+    notes = []
+    if whole := [told.key for told in references if told.whole]:
+        notes.append(
+            "Stories that are not split by photo are shown whole, and training leaves them out. "
+            f"There are {len(whole):,}: {some_of(whole, 3)}."
+        )
+    with_story = {told.photos for told in references if told.is_told}
+    if untold := {told.photos: told.key for told in references if told.photos not in with_story}:
+        notes.append(
+            "Sequences with no story are left out of training, reference metrics, attention "
+            f"checks and comparisons with people. There are {len(untold):,}: "
+            f"{some_of(untold.values(), 3)}."
+            + " If another field holds it, pass --column story=FIELD."
+            * bool(account.unused())
+        )
+    return notes
 
 
 def _by_role(
@@ -78,6 +121,8 @@ def _by_role(
     if len(account.header) > MAX_TABLE_COLUMNS:
         raise UserError(f"{place}: the file has over {MAX_TABLE_COLUMNS:,} different fields.")
     for role, names in _roles_of(tuple(given), tuple(columns.chosen.items())).items():
+        if role == "story" and record.get("sentences"):
+            continue
         if any(given[name] != given[names[0]] for name in names):
             raise UserError(f"{place}: {some_of(names)} differ, and each could be the {role}.")
         account.take(role, *names)
@@ -87,8 +132,14 @@ def _by_role(
 
 @lru_cache(maxsize=64)
 def _roles_of(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
-    tiers = {role: Role(role, [role], dict(chosen).get(role)).columns(names) for role in _FIELDS}
-    return {role: found[0] for role, found in tiers.items() if found}
+    found: dict[str, list[str]] = {}
+    for role in _FIELDS:
+        # A field that --column gives to another role is not this one's.
+        free = [name for name in names if all(r == role or name != n for r, n in chosen)]
+        usual = [role, *_OTHER_NAMES.get(role, ())]
+        if tiers := Role(role, usual, dict(chosen).get(role)).columns(free):
+            found[role] = tiers[0]
+    return found
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[str, Any]]:
@@ -109,7 +160,7 @@ def _records(text: str, path: Path) -> Iterator[tuple[str, Any]]:
 
 def _reference(record: dict[str, Any], place: str) -> Reference:
     """With an empty album or split where the line gives none."""
-    if missing := [name for name in _FIELDS[:3] if record.get(name) is None]:
+    if missing := [name for name in _FIELDS[:2] if record.get(name) is None]:
         raise UserError(f"{place}: no {some_of(missing)}. A story looks like {_EXAMPLE}.")
     if not isinstance(record["photos"], list):
         raise UserError(f"{place}: photos must be a list of paths.")
@@ -117,11 +168,8 @@ def _reference(record: dict[str, Any], place: str) -> Reference:
         posixpath.normpath(as_id(photo, place, "a photo's path").replace("\\", "/"))
         for photo in record["photos"]
     )
-    given = _one_per_photo(record, "sentences", len(photos), place)
-    sentences = tuple(as_text(sentence, place, "a sentence") for sentence in given)
-    check_size(sentences, place)
-    if not any(sentences):
-        raise UserError(f"{place}: every sentence is empty. Write the story or remove the line.")
+    sentences, whole = _story(record, len(photos), place)
+    check_size(photos, (*sentences, whole), place)
     album, split = (
         "" if record.get(name) in (None, "") else as_id(record[name], place, name)
         for name in ("album", "split")
@@ -130,15 +178,37 @@ def _reference(record: dict[str, Any], place: str) -> Reference:
         raise UserError(f"{place}: the split is {split!r}. Use train, val or test.")
     key = as_id(record["id"], place, "id")
     album = " ".join(album.split())  # A no-break space must not make two albums of one.
-    return Reference(key, album, _SPLIT_NAMES.get(split.lower(), ""), photos, sentences)
+    return Reference(key, album, _SPLIT_NAMES.get(split.lower(), ""), photos, sentences, whole)
+
+
+def _story(record: dict[str, Any], photos: int, place: str) -> tuple[tuple[str, ...], str]:
+    """Its text for each photo, or else its whole text, or neither."""
+    if record.get("sentences") not in (None, "", []):
+        given = _one_per_photo(record, "sentences", photos, place)
+        sentences = tuple(as_text(sentence, place, "a sentence") for sentence in given)
+        if not any(sentences):
+            raise UserError(
+                f"{place}: every sentence is empty. Write the story, or leave `sentences` out."
+            )
+        return sentences, ""
+    if isinstance(story := record.get("story"), list):
+        raise UserError(
+            f"{place}: the story must be one text. A list with a text for each photo is "
+            "`sentences`, and each further story takes a line of its own."
+        )
+    whole = "" if story is None else as_text(story, place, "the story")
+    return ((whole,), "") if whole and photos == 1 else ((), whole)
 
 
 def _one_per_photo(record: dict[str, Any], name: str, count: int, place: str) -> list[Any]:
     values = record[name]
+    other_way = " A story that is not split by photo goes in `story`." * (name == "sentences")
     if not isinstance(values, list):
-        raise UserError(f"{place}: {name} must be a list, with one for each photo.")
+        raise UserError(f"{place}: {name} must be a list, with one for each photo.{other_way}")
     if len(values) != count:
-        raise UserError(f"{place}: {count} photos but {len(values)} {name}. Give one for each.")
+        raise UserError(
+            f"{place}: {count} photos but {len(values)} {name}. Give one for each.{other_way}"
+        )
     return values
 
 

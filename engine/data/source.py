@@ -47,10 +47,10 @@ def _storable(value: object, place: str, name: str) -> str:
     return unicodedata.normalize("NFC", value)
 
 
-def check_size(sentences: Sequence[str], place: str) -> None:
-    if not 0 < len(sentences) <= MAX_SEQUENCE_PHOTOS:
+def check_size(photos: Sequence[str], texts: Sequence[str], place: str) -> None:
+    if not 0 < len(photos) <= MAX_SEQUENCE_PHOTOS:
         raise UserError(
-            f"{place}: a story has 1 to {MAX_SEQUENCE_PHOTOS} photos, not {len(sentences):,}."
+            f"{place}: a story has 1 to {MAX_SEQUENCE_PHOTOS} photos, not {len(photos):,}."
         )
-    if sum(map(len, sentences)) > MAX_STORY_CHARACTERS:
+    if sum(map(len, texts)) > MAX_STORY_CHARACTERS:
         raise UserError(f"{place}: the story is over {MAX_STORY_CHARACTERS:,} characters long.")

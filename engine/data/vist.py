@@ -92,7 +92,7 @@ def read_stories(file: Path, split: str) -> Iterator[Reference]:
         raise UserError(f"{file} holds no stories.")
     for story, by_order in parts.items():
         albums, photos, sentences = zip(*(by_order[at] for at in sorted(by_order)), strict=True)
-        check_size(sentences, f"{file}, story {story}")
+        check_size(photos, sentences, f"{file}, story {story}")
         yield Reference(story, albums[0], split, photos, sentences)
 
 

@@ -55,7 +55,7 @@ def import_system(
     predictions = _of_system(found.stories, name, source)
     with workspace.read() as connection:
         known = StoredSplit(connection, dataset, None)
-    located = locate(predictions, known.references, source, keys)
+    located = locate(predictions, known.places, source, keys)
     sequences = {sequence.key: sequence for sequence in known.sequences.values()}
     # An album that spans splits is taken for its test part, which is what systems are run on.
     by_split = sorted(sequences.values(), key=lambda sequence: SPLITS.index(sequence.split))

@@ -19,10 +19,20 @@ class StoredSplit:
         self.sequences = {s.id: s for s in load_sequences(connection, dataset.id, split)}
         self._photos = {s.id: tuple(p.key for p in s.photos) for s in self.sequences.values()}
         self.references = self.tellings(load_references(connection, dataset, split))
-        if not self.references:
+        if not self.sequences:
             raise UserError(
                 f"The data set {dataset.name!r} has no {split} stories. Pick another --split."
             )
+
+    @property
+    def places(self) -> list[Telling]:
+        """What a key may name: the references, and with no text the sequences that have none."""
+        told = {reference.sequence for reference in self.references}
+        return self.references + [
+            Telling("", s.album, s.key, s.key, self._photos[s.id])
+            for s in self.sequences.values()
+            if s.key not in told
+        ]
 
     def tellings(self, stories: Sequence[Story]) -> list[Telling]:
         return [

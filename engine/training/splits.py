@@ -36,12 +36,16 @@ def load_split(workspace: Workspace, dataset: Dataset, features: FeatureSet, nam
             photos = tuple(rows.setdefault(features.rows[key], len(rows)) for key in keys)
             stories.append(Example(story.album, sequence.key, photos, sentences))
     if not stories:
-        cure = (
-            f"None of its {len(references):,} stories has features for every photo in "
-            f"{features.name!r}: compute them with `storyjury features`."
-            if references
-            else "Import it with that split, or import three or more albums with no splits."
-        )
+        if divided := sum(bool(story.sentences) for story in references):
+            cure = (
+                f"None of its {divided:,} stories has features for every photo in "
+                f"{features.name!r}: compute them with `storyjury features`."
+            )
+        else:
+            cure = (
+                "It needs people's stories there, as `sentences` with a text for each photo. "
+                "Import them with that split, or import three or more albums with no splits."
+            )
         raise UserError(f"Training needs the {name} split of {dataset.name!r}. {cure}")
     matrix = torch.from_numpy(features.matrix[list(rows)])
     return Split(stories, matrix, len(references) - len(stories))

@@ -104,7 +104,8 @@ def _describe(training: Split, record: RunRecord, device: torch.device) -> str:
     kind = "template stories" if record.template else "stories"
     parts = [f"Training {record.recipe} on {len(training.stories):,} {kind}, on {device}."]
     if training.left_out:
-        parts.append(f"{training.left_out:,} more lack features and are left out.")
+        lacking = "lack features, or a text for each photo,"
+        parts.append(f"{training.left_out:,} more {lacking} and are left out.")
     if cut:
         parts.append(f"Sentences cut to max_tokens={limit}: {cut:,}.")
     return " ".join(parts)
