@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from storyjury.db.prose import format_story, format_text
 from storyjury.db.studies import update_study
 from storyjury.db.systems import Story, get_system, load_stories, store_system
 from storyjury.studies.checks import word_pool
 from storyjury.studies.creation import design_warnings
 from storyjury.studies.design import design_of
-from storyjury.studies.formatting import format_story, format_text
 from tests.corpus import add_dataset
 from tests.voting import Judge, make_study
 
