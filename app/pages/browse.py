@@ -70,9 +70,9 @@ def _show_list(workspace: Workspace, dataset: Dataset) -> None:
             links={"Show everything": page_url("browse", data=dataset.name)},
         )
         return
-    if len(systems) == 1:
+    if all(system.name == HUMAN for system in systems):
         show_next_step(
-            f"Only the references tell the {query.split} split so far. Add a system to compare.",
+            f"No system tells the {query.split} split so far. Add one to compare.",
             links={
                 "Train or generate": page_url("runs", data=dataset.name),
                 "Upload a system's stories": page_url("upload", data=dataset.name),
