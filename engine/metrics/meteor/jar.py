@@ -1,7 +1,4 @@
-"""METEOR 1.5 (Denkowski and Lavie 2014). Its jar aligns the texts, in a process that is kept.
-
-The last step, from counts of matches to a score, is done here, so that resampling needs no Java.
-"""
+"""METEOR's own jar, in a process that is kept. It serves the mode that normalises the text."""
 
 import atexit
 import os
@@ -11,82 +8,22 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 
 import numpy as np
 
 from storyjury.engine.metrics.java import failed, java_command, packaged, timed_out
-from storyjury.engine.metrics.ngrams import Floats, Tokens
-from storyjury.engine.metrics.pairs import Pairs
-from storyjury.engine.metrics.statistics import Statistics
+from storyjury.engine.metrics.meteor.formula import COLUMNS, MODES, Mode
+from storyjury.engine.metrics.ngrams import Floats
 
 ANSWER_SECONDS = 180.0
-# The jar's counts: lengths, function words, four per stage, then chunks and matched words.
-# Wherever there are two, the candidate's comes before the reference's.
-_COLUMNS = 23
-_CHUNKS = 20
+JAR = "meteor/meteor-1.5.jar"
 _PAIRS_REMEMBERED = 50_000
-_Progress = Callable[[int, int], None]
-
-
-@dataclass(frozen=True, slots=True)
-class Mode:
-    flags: tuple[str, ...]
-    alpha: float
-    beta: float
-    gamma: float
-    delta: float
-    stage_weights: tuple[float, ...]  # Exact, stem, synonym, paraphrase.
-
-    def score(self, sums: Floats) -> Floats:
-        stages = sums[:, 4:_CHUNKS].reshape(-1, 4, 4)
-        matched = np.einsum("nsk,s->nk", stages, self.stage_weights)
-        matched = self.delta * matched[:, :2] + (1 - self.delta) * matched[:, 2:]
-        lengths = self.delta * (sums[:, :2] - sums[:, 2:4]) + (1 - self.delta) * sums[:, 2:4]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            precision, recall = (matched / lengths).T
-            mean = 1 / ((1 - self.alpha) / precision + self.alpha / recall)
-            fragmentation = sums[:, _CHUNKS] / sums[:, _CHUNKS + 1 :].mean(axis=1)
-        scores: Floats = np.nan_to_num(100 * mean * (1 - self.gamma * fragmentation**self.beta))
-        return scores
-
-
-MODES = {
-    "hter": Mode(("-t", "hter"), 0.40, 1.50, 0.35, 0.55, (1.0, 0.2, 0.6, 0.8)),
-    "norm": Mode(("-l", "en", "-norm"), 0.85, 0.20, 0.60, 0.75, (1.0, 0.6, 0.8, 0.6)),
-}
-
-
-def meteor(
-    candidates: Sequence[Tokens],
-    references: Sequence[Tokens],
-    pairs: Pairs,
-    mode: str,
-    progress: _Progress | None = None,
-) -> Statistics:
-    """Each candidate's counts against the reference that suits it best."""
-    texts = [_line(candidate) for candidate in candidates]
-    others = {number: _line(references[number]) for number in set(pairs.reference.tolist())}
-    numbers: dict[tuple[str, str], int] = {}
-    asked = [
-        numbers.setdefault((others[r], texts[c]), len(numbers))
-        for c, r in zip(pairs.candidate.tolist(), pairs.reference.tolist(), strict=True)
-    ]
-    with meteor_process(mode) as process:
-        rows = process.counts(list(numbers), progress)[asked]
-    perfect = (rows[:, :2] == rows[:, _CHUNKS + 1 :]).all(axis=1) & (rows[:, _CHUNKS] == 1)
-    rows[perfect, _CHUNKS] = 0
-    return Statistics(rows[pairs.best(MODES[mode].score(rows))], MODES[mode].score)
-
-
-def _line(tokens: Tokens) -> str:
-    """Bars part the jar's fields, so those in a text travel as broken bars."""
-    return " ".join(" ".join(tokens).split()).replace("|||", "\u00a6" * 3)
+Progress = Callable[[int, int], None]
 
 
 class _Process:
     def __init__(self, mode: Mode) -> None:
-        jar = packaged("meteor/meteor-1.5.jar")
+        jar = packaged(JAR)
         memory = ("-Xms1500m", "-Xmn600m", "-Xmx2G", "-XX:+UseSerialGC")  # A quarter less CPU.
         command = java_command("METEOR", *memory, "-jar", jar, "-", "-", "-stdio", *mode.flags)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
@@ -101,7 +38,7 @@ class _Process:
         self._recent: dict[tuple[str, str], Floats] = {}
         threading.Thread(target=self._read, daemon=True).start()
 
-    def counts(self, pairs: list[tuple[str, str]], progress: _Progress | None) -> Floats:
+    def counts(self, pairs: list[tuple[str, str]], progress: Progress | None) -> Floats:
         """A row for each reference and candidate. Recent pairs are not aligned again."""
         if len(self._recent) > _PAIRS_REMEMBERED:
             self._recent.clear()
@@ -109,10 +46,10 @@ class _Process:
         answers = self.ask([" ||| ".join(("SCORE", *pair)) for pair in new], progress)
         try:
             rows = np.array([answer.split() for answer in answers], np.float64)
-            self._recent.update(zip(new, rows.reshape(len(new), _COLUMNS), strict=True))
+            self._recent.update(zip(new, rows.reshape(len(new), COLUMNS), strict=True))
         except ValueError:
             raise failed("METEOR", b"it answered " + answers[0]) from None
-        return np.array([self._recent[pair] for pair in pairs]).reshape(-1, _COLUMNS)
+        return np.array([self._recent[pair] for pair in pairs]).reshape(-1, COLUMNS)
 
     def _read(self) -> None:
         assert self._java.stdout
@@ -127,7 +64,7 @@ class _Process:
             self._java.stdin.writelines(f"{line}\n".encode(errors="replace") for line in lines)
             self._java.stdin.flush()
 
-    def ask(self, lines: Sequence[str], progress: _Progress | None = None) -> list[bytes]:
+    def ask(self, lines: Sequence[str], progress: Progress | None = None) -> list[bytes]:
         # Neither pipe is touched from this thread, so a stuck Java cannot block it.
         threading.Thread(target=self._write, args=(lines,), daemon=True).start()
         answers: list[bytes] = []
