@@ -1,16 +1,13 @@
 """BLEU, ROUGE-L and CIDEr against pycocoevalcap: in one process, and as whole commands."""
 
 import json
-import resource
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.table import Row, cpu_seconds
+from benchmarks.table import Row, cpu_seconds, ratio_row, run_python
 from storyjury.engine.metrics.api import score
 from tests.conftest import REFERENCE_DATA
 
@@ -29,8 +26,9 @@ def measure() -> list[Row]:
         lambda: ours.update(score(predictions, references, metrics=METRICS)["scores"]), repeats=5
     )
     slow = cpu_seconds(lambda: theirs.update(usual_scores(predictions, references)), repeats=2)
-    _check_equal(ours, theirs)
-    rows = [_row(f"BLEU + ROUGE-L + CIDEr, {len(references):,} {origin}", fast, slow, 25)]
+    check_equal(ours, theirs)
+    work = f"BLEU + ROUGE-L + CIDEr, {len(references):,} {origin}"
+    rows = [ratio_row(work, fast, slow, 25, "pycocoevalcap")]
 
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, "predictions.json"), Path(folder, "references.json")]
@@ -38,30 +36,16 @@ def measure() -> list[Row]:
             path.write_text(json.dumps(texts))
         command = ["-m", "storyjury.app", "score", "--metrics", METRICS, "--json"]
         command += ["--predictions", str(paths[0]), "--references", str(paths[1])]
-        fast, printed = min(_run(command) for _ in range(2))
-        slow, expected = _run([str(USUAL_SCORER), *map(str, paths)])
-    _check_equal(json.loads(printed)["scores"], json.loads(expected))
+        fast, _, printed = min(run_python(*command) for _ in range(2))
+        slow, _, expected = run_python(USUAL_SCORER, *paths)
+    check_equal(json.loads(printed)["scores"], json.loads(expected))
     work = f"The same as a whole `score` command, {_COPIES * len(references):,} albums"
-    return [*rows, _row(work, fast, slow, 15)]
+    return [*rows, ratio_row(work, fast, slow, 15, "pycocoevalcap")]
 
 
-def _row(work: str, fast: float, slow: float, bar: int) -> Row:
-    measured = f"{slow / fast:.1f} x ({fast:.2f} against {slow:.1f} CPU seconds)"
-    return Row(work, measured, f">= {bar} x pycocoevalcap", slow / fast >= bar)
-
-
-def _check_equal(ours: dict[str, float], theirs: dict[str, float]) -> None:
+def check_equal(ours: dict[str, float], theirs: dict[str, float]) -> None:
     if any(abs(ours[metric] - value) > 1e-9 for metric, value in theirs.items()):
         raise AssertionError(f"The scorers disagree: {ours} against {theirs}.")
-
-
-def _run(arguments: list[str]) -> tuple[float, str]:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    printed = subprocess.run(
-        [sys.executable, *arguments], check=True, stdout=subprocess.PIPE
-    ).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, printed.decode()
 
 
 def _stories() -> tuple[Texts, Texts, str]:

@@ -1,8 +1,22 @@
-"""One row of the benchmark table, and the clock behind most of them."""
+"""One row of the benchmark table, and the clocks behind them."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+# A process inherits its parent's peak memory, so a small one starts the one that is measured.
+_METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(used.ru_utime + used.ru_stime, peak / 1e6)
+"""
 
 
 @dataclass(frozen=True)
@@ -11,6 +25,26 @@ class Row:
     measured: str
     bar: str
     met: bool
+
+
+class Run(NamedTuple):
+    seconds: float  # Of CPU, with those of the processes that it starts.
+    megabytes: float
+    printed: str
+
+
+def ratio_row(work: str, fast: float, slow: float, bar: int, baseline: str) -> Row:
+    measured = f"{slow / fast:.1f} x ({fast:.2f} against {slow:.1f} CPU seconds)"
+    return Row(work, measured, f">= {bar} x {baseline}", slow / fast >= bar)
+
+
+def run_python(*arguments: str | Path, path: Path | None = None) -> Run:
+    """`path` is searched for modules first."""
+    command = [sys.executable, "-c", _METER, sys.executable, *map(str, arguments)]
+    environment = os.environ | ({"PYTHONPATH": str(path)} if path else {})
+    *printed, used = subprocess.check_output(command, env=environment, text=True).splitlines()
+    seconds, megabytes = map(float, used.split())
+    return Run(seconds, megabytes, "\n".join(printed))
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:

@@ -60,7 +60,7 @@ def _prepare(recipe: str, device: str) -> tuple[Objective, Batch]:
     return objective, batch
 
 
-def _tuned_step(objective: Objective) -> Work:
+def tuned_step(objective: Objective) -> Work:
     stepper = Stepper(objective)
     return lambda: stepper.step(objective.examples.batch_at(0), LATE_POLICY_STEP)
 
@@ -78,7 +78,7 @@ def _seconds(work: Work, device: str, repeats: int = 3) -> float:
     return min(taken)
 
 
-def _seconds_in_turns(device: str, *timed: tuple[Work, int]) -> list[float]:
+def seconds_in_turns(device: str, *timed: tuple[Work, int]) -> list[float]:
     """In turns, since a shared machine's speed drifts from one minute to the next."""
     rounds = [[_seconds(work, device, repeats) for work, repeats in timed] for _ in range(2)]
     return list(map(min, *rounds))
@@ -101,7 +101,7 @@ def _ratio_row(work: str, tuned: float, baseline: float, bar: float) -> Row:
 
 def _step_rows(recipe: str, device: str) -> Iterator[Row]:
     objective, batch = _prepare(recipe, device)
-    tuned_step, loss = _tuned_step(objective), plain_loss(recipe, objective, batch)
+    step, loss = tuned_step(objective), plain_loss(recipe, objective, batch)
     optimiser = torch.optim.Adam(objective.parameters(), objective.settings.rl_learning_rate)
 
     def plain_step() -> None:
@@ -111,11 +111,11 @@ def _step_rows(recipe: str, device: str) -> Iterator[Row]:
         optimiser.step()
 
     square = torch.randn(_SQUARE, _SQUARE, device=device)
-    timed = ((tuned_step, 3), (lambda: square @ square, 3), (plain_step, 1))
-    tuned, product, baseline = _seconds_in_turns(device, *timed)
+    timed = ((step, 3), (lambda: square @ square, 3), (plain_step, 1))
+    tuned, product, baseline = seconds_in_turns(device, *timed)
     yield _ratio_row(f"{_STEPS[recipe]} step", tuned, baseline, 2.5 if "hsrl" in recipe else 3.5)
     if device == "cpu" and "hsrl" not in recipe:
-        floor = _matrix_flops(tuned_step) * product / (2 * _SQUARE**3)
+        floor = _matrix_flops(step) * product / (2 * _SQUARE**3)
         measured = f"{tuned / floor:.2f} x (floor {floor:.2f} s)"
         yield Row(
             f"{_STEPS[recipe]} step over its floor", measured, "<= 1.6 x", tuned <= 1.6 * floor
@@ -133,13 +133,13 @@ def _beam_row(device: str) -> Row:
         beam_search(model.decoder, model.decoder.word_gates(), state, objective.rules, 3)
 
     search = partial(plain.beam_search, model, batch, objective.rules, 3)
-    tuned, baseline = _seconds_in_turns(device, (tuned_search, 3), (search, 1))
+    tuned, baseline = seconds_in_turns(device, (tuned_search, 3), (search, 1))
     return _ratio_row("Beam 3", tuned, baseline, 10)
 
 
 def _memory_row(device: str) -> Row:
     for recipe in _STEPS:
-        step = _tuned_step(_prepare(recipe, device)[0])
+        step = tuned_step(_prepare(recipe, device)[0])
         step()
         step()
     if device == "cpu":

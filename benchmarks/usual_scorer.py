@@ -1,4 +1,4 @@
-"""The baseline for scoring: `python usual_scorer.py PREDICTIONS.json REFERENCES.json`."""
+"""The baseline for scoring: `python usual_scorer.py PREDICTIONS.json REFERENCES.json [meteor]`."""
 
 import json
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pycocoevalcap.bleu.bleu import Bleu
 from pycocoevalcap.cider.cider import Cider
+from pycocoevalcap.meteor.meteor import Meteor
 from pycocoevalcap.rouge.rouge import Rouge
 
 
@@ -19,5 +20,12 @@ def usual_scores(
     return {metric: 100 * float(value) for metric, value in scores.items()}
 
 
+def usual_meteor(
+    predictions: dict[str, list[str]], references: dict[str, list[str]]
+) -> dict[str, float]:
+    return {"meteor": 100 * Meteor().compute_score(references, predictions)[0]}
+
+
 if __name__ == "__main__":
-    print(json.dumps(usual_scores(*(json.loads(Path(path).read_bytes()) for path in sys.argv[1:]))))
+    scorer = usual_meteor if sys.argv[3:] == ["meteor"] else usual_scores
+    print(json.dumps(scorer(*(json.loads(Path(path).read_bytes()) for path in sys.argv[1:3]))))

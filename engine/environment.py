@@ -12,6 +12,8 @@ from huggingface_hub import constants, try_to_load_from_cache
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.catalogue import ENCODERS, TORCHVISION_RESNET152
 from storyjury.engine.metrics.java import MetricUnavailable, java_version
+from storyjury.engine.metrics.meteor.cache import is_whole
+from storyjury.engine.metrics.meteor.index import index_folder
 from storyjury.engine.metrics.spice import missing_corenlp, spice_java
 
 
@@ -30,6 +32,10 @@ def describe_java() -> dict[str, Any]:
     path = shutil.which("java")
     named = java_version(path) if path else None
     return {"ok": bool(named), "path": path, "version": named}
+
+
+def describe_meteor() -> dict[str, Any]:
+    return {"folder": str(index_folder()), "indexed": is_whole(index_folder())}
 
 
 def describe_spice() -> dict[str, Any]:

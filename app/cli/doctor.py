@@ -10,14 +10,14 @@ from storyjury.db.errors import some_of
 commands = typer.Typer()
 
 _NO_JAVA = (
-    "not found. METEOR and the coco protocol need it: "
+    "not found. Only the coco protocol and SPICE need it: "
     "apt install default-jre-headless, or brew install openjdk"
 )
 
 
 @commands.command()
 def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """Report the device, Java, database and model cache. Exits 1 if the database is unusable."""
+    """Report the device, Java, database and caches. Exits 1 if the database is unusable."""
     from storyjury.db.health import describe_database
     from storyjury.engine import environment
 
@@ -26,6 +26,7 @@ def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
         "versions": environment.describe_versions(),
         "device": environment.describe_device(),
         "java": environment.describe_java(),
+        "meteor": environment.describe_meteor(),
         "spice": environment.describe_spice(),
         "workspace": str(workspace.root),
         "database": describe_database(workspace),
@@ -46,6 +47,7 @@ def _rows(found: dict[str, Any]) -> list[tuple[str, str]]:
     return [
         ("Versions", ", ".join(" ".join(pair) for pair in found["versions"].items())),
         ("Device", f"{device['name']} ({hardware})"),
+        ("METEOR", _meteor(found["meteor"])),
         ("Java", found["java"]["version"] or _NO_JAVA),
         ("SPICE", _spice(found["spice"])),
         ("Workspace", found["workspace"]),
@@ -56,6 +58,11 @@ def _rows(found: dict[str, Any]) -> list[tuple[str, str]]:
             for name, there in cache["encoders"].items()
         ),
     ]
+
+
+def _meteor(meteor: dict[str, Any]) -> str:
+    state = "is" if meteor["indexed"] else "will be built on first use"
+    return f"needs no Java; its index {state} in {meteor['folder']}"
 
 
 def _spice(spice: dict[str, Any]) -> str:

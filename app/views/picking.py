@@ -1,6 +1,5 @@
 """The choice of data set, split and metrics, which several pages begin with."""
 
-import shutil
 from collections.abc import Sequence
 from typing import Literal
 
@@ -66,5 +65,4 @@ def split_box(workspace: Workspace, dataset: Dataset, label: _Label = "visible")
 
 
 def metrics_box(offered: Sequence[str], key: str) -> list[str]:
-    usual = [m for m in DEFAULT_METRICS if m != "meteor" or shutil.which("java")]
-    return st.multiselect("Metrics", offered, usual, format_func=metric_label, key=key)
+    return st.multiselect("Metrics", offered, DEFAULT_METRICS, format_func=metric_label, key=key)

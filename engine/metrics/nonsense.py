@@ -4,15 +4,16 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
+from storyjury.engine.metrics.meteor import MODES
 from storyjury.engine.metrics.ngrams import MAX_ORDER, Tokens
 from storyjury.engine.metrics.references import ReferenceIndex
 
 _Story = tuple[str, ...]
 _PHRASES_PER_LENGTH = 40
 _EDITS_PER_ROUND = 12
-# Rounds, and groups of references to try each edit on. METEOR is a hundred times slower.
-_EFFORT = {"meteor": (8, 12)}
-_USUAL_EFFORT = (40, 100)
+# Rounds, and groups of references to try each edit on.
+_EFFORT = (40, 100)
+_EFFORT_WITH_THE_JAR = (8, 12)
 
 
 def find_nonsense(
@@ -35,8 +36,9 @@ def find_nonsense(
     length = sorted(map(len, stories))[len(stories) // 2]
     starts = [_strung(phrases[order], length, rng) for order in range(MAX_ORDER) for _ in range(3)]
     found = {}
-    for metric in sorted(metrics, key=lambda metric: metric in _EFFORT):
-        rounds, sample = _EFFORT.get(metric, _USUAL_EFFORT)
+    for metric in metrics:
+        slow = metric == "meteor" and MODES[meteor_mode].needs_jar
+        rounds, sample = _EFFORT_WITH_THE_JAR if slow else _EFFORT
         items = range(min(sample, len(groups)))
         climber = _Climber(index, metric, items, random.Random(f"{seed} {metric}"))
         found[metric] = list(climber.climb(starts, phrases, rounds))

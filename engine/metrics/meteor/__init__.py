@@ -45,9 +45,9 @@ def as_line(tokens: Tokens) -> str:
 
 
 def _counts(pairs: list[tuple[str, str]], mode: str, progress: Progress | None) -> Floats:
-    if mode == "hter":
-        from storyjury.engine.metrics.meteor.aligner import align  # It brings in Numba.
+    if MODES[mode].needs_jar:
+        with meteor_process(mode) as process:
+            return process.counts(pairs, progress)
+    from storyjury.engine.metrics.meteor.aligner import align  # It brings in Numba.
 
-        return align(pairs, progress)
-    with meteor_process(mode) as process:
-        return process.counts(pairs, progress)
+    return align(pairs, progress)

@@ -26,14 +26,21 @@ from storyjury.engine.metrics.ngrams import Floats, Integers
 
 _WORDS_PER_BATCH = 50_000
 _LEAST_WORDS_PER_THREAD = 10_000
+_loaded: list["Aligner"] = []
+_loading = threading.Lock()
 
 
 def align(pairs: Sequence[tuple[str, str]], progress: Progress | None = None) -> Floats:
     """A row of counts for each reference and candidate, which are lines as `as_line` gives."""
+    return load_aligner(progress).counts(pairs, progress, numba.config.NUMBA_NUM_THREADS)
+
+
+def load_aligner(progress: Progress | None = None) -> "Aligner":
+    """The process's one aligner."""
     with _loading:
         if not _loaded:
             _loaded.append(Aligner(load_index(progress)))
-    return _loaded[0].counts(pairs, progress, numba.config.NUMBA_NUM_THREADS)
+        return _loaded[0]
 
 
 class Aligner:
@@ -84,10 +91,6 @@ class Aligner:
             Beam.room_for(longest),
             np.zeros((len(pairs), COLUMNS)),
         )
-
-
-_loaded: list[Aligner] = []
-_loading = threading.Lock()
 
 
 def _align_batch(

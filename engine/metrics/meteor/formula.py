@@ -24,6 +24,11 @@ class Mode:
     delta: float
     stage_weights: tuple[float, ...]  # Exact, stem, synonym, paraphrase.
 
+    @property
+    def needs_jar(self) -> bool:
+        """The aligner takes a text's words as they come. Only the jar can normalise them."""
+        return "-norm" in self.flags
+
     def score(self, sums: Floats) -> Floats:
         stages = sums[:, STAGES:CHUNKS].reshape(-1, 4, 4)
         matched = np.einsum("nsk,s->nk", stages, self.stage_weights)

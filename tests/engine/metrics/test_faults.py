@@ -7,7 +7,8 @@ import urllib.request
 import pytest
 import typer
 
-from storyjury.engine.metrics import meteor, spice
+from storyjury.engine.metrics import protocols, spice
+from storyjury.engine.metrics.meteor import jar
 
 REFERENCES = {
     "a": ["the dog ran along the beach .", "a dog swam in the sea ."],
@@ -32,14 +33,14 @@ def score(cli, tmp_path):
 def java_that(tmp_path, monkeypatch):
     """Empties the PATH. Called with Python source, it puts a `java` there that runs it."""
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(meteor, "_running", {})
+    monkeypatch.setattr(jar, "_running", {})
 
     def install(source):
         (tmp_path / "java").write_text(f"#!{sys.executable}\nimport json, sys, time\n{source}\n")
         (tmp_path / "java").chmod(0o755)
 
     yield install
-    meteor.stop_meteor()
+    jar.stop_meteor()
 
 
 def test_one_item_takes_ciders_frequencies_from_the_other_references(score):
@@ -59,13 +60,12 @@ def test_one_item_and_no_other_references_gives_a_message_and_no_cider(score):
 
 
 @pytest.mark.usefixtures("java_that")
-def test_without_java_the_other_metrics_go_on(score):
-    outcome = score()
-    assert list(outcome.json["scores"]) == ["bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider"]
-    assert "METEOR needs Java" in outcome.err
-    for options in (["--metrics", "meteor"], ["--protocol", "coco"]):
-        refused = score(*options)
-        assert (refused.code, "needs Java" in refused.err) == (2, True)
+def test_of_the_protocols_only_coco_needs_java(score):
+    for protocol in ("vist", "sequence"):
+        result = score("--protocol", protocol).json
+        assert (result["scores"]["meteor"], result["warnings"]) == (100, [])
+    refused = score("--protocol", "coco")
+    assert (refused.code, "needs Java" in refused.err) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -79,14 +79,16 @@ def test_without_java_the_other_metrics_go_on(score):
 )
 def test_a_broken_java_costs_only_meteor(score, java_that, monkeypatch, source, message):
     java_that(source)
-    monkeypatch.setattr(meteor, "ANSWER_SECONDS", 0.3 if "sleep" in source else 60)
+    monkeypatch.setattr(jar, "ANSWER_SECONDS", 0.3 if "sleep" in source else 60)
+    # The PTB tokeniser would meet this Java first.
+    monkeypatch.setattr(protocols, "ptb_tokens", lambda texts: list(map(str.split, texts)))
     # More than a pipe holds, so that writing would block too.
-    outcome = score(predictions=dict.fromkeys(REFERENCES, "word " * 9000))
+    outcome = score("--protocol", "coco", predictions=dict.fromkeys(REFERENCES, "word " * 9000))
     assert message in outcome.err
     assert "meteor" not in outcome.json["scores"]
     assert "cider" in outcome.json["scores"]
-    assert not meteor._running
-    assert not meteor._turn.locked()
+    assert not jar._running
+    assert not jar._turn.locked()
 
 
 def test_ids_missing_on_either_side_are_counted_and_named(score):

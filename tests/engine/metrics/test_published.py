@@ -1,4 +1,4 @@
-"""Published figures, and everything that starts METEOR, so that one Java process serves it all."""
+"""Published figures, and what needs a working METEOR."""
 
 import json
 import os
@@ -9,11 +9,10 @@ from pycocoevalcap.tokenizer import ptbtokenizer
 
 from storyjury.engine.metrics import meteor, spice
 from storyjury.engine.metrics.api import audit, score
+from storyjury.engine.metrics.meteor import jar
 from storyjury.engine.metrics.ptb import ptb_tokens
 from storyjury.engine.metrics.references import ReferenceIndex
 from tests.engine.metrics.prose import as_prose
-
-pytestmark = pytest.mark.usefixtures("java")
 
 COLUMNS = ("bleu1", "bleu4", "meteor", "rouge_l", "cider")
 # The two adversarial stories of Wang et al. (ACL 2018), section 1 and footnote 4.
@@ -104,8 +103,9 @@ def test_prose_in_any_encoding_scores_the_same(published, references, tmp_path, 
         assert found[key] == expected[key]
 
 
+@pytest.mark.usefixtures("java")
 def test_a_decimal_comma_locale_changes_nothing(monkeypatch):
-    if started := meteor._running.pop((os.getpid(), "norm"), None):
+    if started := jar._running.pop((os.getpid(), "norm"), None):
         started.stop()
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-Duser.language=de -Duser.country=DE")
     monkeypatch.setenv("LC_ALL", "de_DE.ISO-8859-1")
@@ -114,16 +114,18 @@ def test_a_decimal_comma_locale_changes_nothing(monkeypatch):
     assert result["per_story"]["meteor"] == {"1": 100, "2": 0}
 
 
+@pytest.mark.usefixtures("java")
 def test_arel_under_the_coco_protocol(published, references):
     result = score(published / "arel/prediction_test.json", references, protocol="coco")
     assert figures(result) == pytest.approx([59.25, 11.20, 12.73, 24.80, 8.91], abs=0.005)
     assert result["signature"] == "coco|tok:ptb|meteor:norm|refs:5|v:1"
 
 
+@pytest.mark.usefixtures("java")
 def test_coco_tokens_are_pycocoevalcaps(tmp_path, monkeypatch):
     # It writes beside its own file, which may be read-only.
-    jar = spice.packaged(f"tokenizer/{ptbtokenizer.STANFORD_CORENLP_3_4_1_JAR}")
-    monkeypatch.setattr(ptbtokenizer, "STANFORD_CORENLP_3_4_1_JAR", str(jar))
+    tokeniser = spice.packaged(f"tokenizer/{ptbtokenizer.STANFORD_CORENLP_3_4_1_JAR}")
+    monkeypatch.setattr(ptbtokenizer, "STANFORD_CORENLP_3_4_1_JAR", str(tokeniser))
     monkeypatch.setattr(ptbtokenizer, "__file__", str(tmp_path / "ptbtokenizer.py"))
     texts = ["", 'A "dog" (big) can\'t; Mr. X... [male]', "?!", "one\ntwo", "The end."]
     usual = ptbtokenizer.PTBTokenizer().tokenize({0: [{"caption": text} for text in texts]})[0]
@@ -131,6 +133,7 @@ def test_coco_tokens_are_pycocoevalcaps(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("mode", meteor.MODES)
+@pytest.mark.usefixtures("java")
 def test_meteor_scores_are_the_jars_own(references, mode):
     groups = [[story.split() for story in stories] for stories in list(references.values())[:25]]
     told = [group.pop() for group in groups]
@@ -150,15 +153,17 @@ def test_meteor_scores_are_the_jars_own(references, mode):
     assert corpus != pytest.approx(np.mean(stories), abs=0.01)
 
 
+@pytest.mark.usefixtures("java")
 def test_one_java_process_serves_every_call():
     processes = []
     for story in ("we swam .", "we left ."):
-        score(dict.fromkeys(REFERENCES, story), REFERENCES, metrics="meteor")
-        processes.append(meteor._running[os.getpid(), "hter"])
+        score(dict.fromkeys(REFERENCES, story), REFERENCES, metrics="meteor", protocol="coco")
+        processes.append(jar._running[os.getpid(), "norm"])
     assert processes[0] is processes[1]
 
 
 @pytest.mark.parametrize("protocol", ["vist", "coco"])
+@pytest.mark.usefixtures("java")
 def test_bars_in_a_text_stay_text(protocol):
     def meteor_with(mark):
         references = REFERENCES | {"1": [f"we swam {mark} and then everyone went home for tea"]}
@@ -201,6 +206,7 @@ def test_the_audit_searches_against_meteor_too(references):
     assert "nonsense" in found["fooled"]["meteor"]
 
 
+@pytest.mark.usefixtures("java")
 def test_spice_prefers_the_right_scene():
     if spice.missing_corenlp():
         pytest.skip("needs CoreNLP and Java 8 to 14: `storyjury doctor` says what SPICE lacks")
