@@ -116,7 +116,7 @@ def _reward() -> Row:
     from storyjury.engine.training.examples import Examples
     from storyjury.engine.training.recipes import get_recipe, preset_values
 
-    told = read_references(REFERENCE_DATA / VIST)
+    told = read_references(REFERENCE_DATA / VIST).stories
     counts = Counter(word for story in told for word in story.text.split())
     vocabulary = Vocabulary([END_WORD, "<unk>", *(word for word, _ in counts.most_common(4000))])
     steps = []

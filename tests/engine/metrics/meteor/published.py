@@ -20,9 +20,9 @@ _references = cache(read_references)
 
 def lines_by_album(data, system=None):
     """A system's stories in the order of its file, or with no system people's."""
-    stories = _references(data / VIST)
+    stories = _references(data / VIST).stories
     if system:
-        told = parse_predictions((data / SYSTEMS[system]).read_bytes(), system)
+        told = parse_predictions((data / SYSTEMS[system]).read_bytes(), system).stories
         stories = locate(told, stories, system, None).stories
     albums = {}
     for story, tokens in zip(stories, vist_tokens([s.text for s in stories]), strict=True):

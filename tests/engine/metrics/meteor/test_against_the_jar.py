@@ -16,7 +16,13 @@ pytestmark = pytest.mark.usefixtures("java")
 
 # Digests of what the jar answered for each set of pairs, which takes it minutes. To ask it again,
 # delete a line: the test then compares every pair, and fails with the digest to put back.
-JARS_ANSWERS = {}
+JARS_ANSWERS = {
+    "arel": "d078d2a15387bf1bcc6f275079ef10af",
+    "xe-ss": "997a7e05193dc7bdfa2c2737bbcaef66",
+    "tapm": "a582b7907bd9e16159e5c3d5c182bbd7",
+    "llava": "227dcc58a56806f13d9c8016899019e7",
+    "people": "aa372edd0410c0f4c2b8c02cfa7fa12f",
+}
 # Words that share a hash, a stem, a synset or a paraphrase, and some that share nothing.
 ODD_WORDS = (
     "the a of to . , was were is be been had have we us very n't let Aa BB AaAa BBBB The THE "
