@@ -1,5 +1,6 @@
 """The `storyjury` command. Its modules import lazily, so that `--help` answers at once."""
 
+import gc
 import io
 import os
 import sys
@@ -144,4 +145,6 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and "PYTHONIOENCODING" not in os.environ:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # Or Python would spend tenths of a second looking for garbage as it exits.
+    sys.exit(code)

@@ -1,5 +1,6 @@
 """`storyjury score`: metric scores for stored systems, or for files."""
 
+import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -132,6 +133,7 @@ def score(
             "Name systems (`storyjury score arel xe-ss`), or give both --predictions FILE and "
             "--references FILE."
         )
+    gc.set_threshold(100_000)  # Scoring makes many lists that last, and few cycles to collect.
     from storyjury.db.files.atomic import write_text
     from storyjury.db.files.roles import Columns
     from storyjury.engine.metrics import files, tables

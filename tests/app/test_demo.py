@@ -60,7 +60,7 @@ def test_an_interrupted_demo_finishes_without_java_and_serves_without_torch(
         finally:
             server.terminate()
     logged = (tmp_path / "log").read_text()
-    assert "needs Java" in logged
+    assert "Java" not in logged
     assert re.search(r"\| +streamlit$", logged, re.MULTILINE)
     assert not re.search(r"\| +torch$", logged, re.MULTILINE)
 
@@ -82,7 +82,8 @@ def test_an_interrupted_demo_finishes_without_java_and_serves_without_torch(
         scores = load_story_scores(connection, [story.id for story in told])
     for_people = [(kind, False, False) for kind in ("pairwise", "turing", "closeness")]
     assert voted == [*for_people, ("pairwise", True, True)]
-    assert len(told) == scores[scores.metric == "cider"].story_id.nunique() == 3 * (5 + 4)
+    for metric in ("meteor", "cider"):
+        assert len(told) == scores[scores.metric == metric].story_id.nunique() == 3 * (5 + 4)
 
 
 def test_the_demo_leaves_a_users_data_set_of_its_name_alone(cli, workspace):

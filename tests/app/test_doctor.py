@@ -11,6 +11,7 @@ def test_doctor_creates_nothing_and_names_the_cure_for_java(cli, workspace, monk
     outcome = cli("doctor")
     assert outcome.code == 0
     assert "default-jre-headless" in outcome.out
+    assert "needs no Java; its index" in outcome.out
     assert "STORYJURY_SPICE_JAVA" in outcome.out
     assert not workspace.root.exists()
 

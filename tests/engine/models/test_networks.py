@@ -34,7 +34,6 @@ def test_the_factorised_worker_is_the_explicit_mixture_of_experts():
 
 
 @pytest.mark.parametrize("name", RECIPES)
-@pytest.mark.usefixtures("java")
 def test_every_parameter_gets_a_gradient_and_survives_a_save(name, tmp_path):
     first = tiny_objective(name, double=False, positions=True, alternation=1, steps=40)
     networks, reached = first.networks, set()

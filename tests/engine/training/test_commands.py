@@ -44,7 +44,6 @@ def test_a_trained_run_tells_what_unseen_photos_show(workspace, toy, train, cli)
     assert sum(right) >= 12  # Chance is 3.
 
 
-@pytest.mark.usefixtures("java")
 def test_reproduce_trains_every_recipe_and_goes_on_where_it_was(workspace, toy, cli):
     options = [o for o in set_options(steps=1, decoding="greedy") if o != "--set"]
     options = [part for o in options if not o.startswith("topics") for part in ("--set", o)]

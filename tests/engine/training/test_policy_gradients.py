@@ -83,7 +83,6 @@ def arel_policy(objective, batch):
     ("recipe", "metric"),
     [("bleu-rl", "bleu4"), ("meteor-rl", "meteor"), ("rouge-rl", "rouge_l"), ("cider-rl", "cider")],
 )
-@pytest.mark.usefixtures("java")
 def test_metric_rewards(recipe, metric, entropy_weight):
     objective, batch = one_photo(recipe, entropy_weight=entropy_weight)
     objective.examples.stories[0].sentences[0][:] = ["w0", "w1", "w2"]
