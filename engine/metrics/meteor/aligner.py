@@ -58,7 +58,7 @@ class Aligner:
         texts, vocabulary = encode(numbers, self._lexicon)
         lengths = np.diff(texts.starts)[numbered]
         if (too_long := (lengths > MOST_WORDS).any(axis=1)).any():
-            raise _too_large(pairs[too_long.argmax()], f"one has over {MOST_WORDS:,} words")
+            raise _too_large(pairs[int(too_long.argmax())], f"one has over {MOST_WORDS:,} words")
         rows, done = np.zeros((len(pairs), COLUMNS)), 0
         batches = np.split(numbered, _batch_starts(lengths.sum(axis=1), threads))
         pool = ThreadPoolExecutor(threads)
@@ -72,15 +72,17 @@ class Aligner:
             pool.shutdown(cancel_futures=True)
         if (unaligned := np.isnan(rows[:, 0])).any():
             reason = f"their words match in over {MOST_MATCHES:,} ways"
-            raise _too_large(pairs[unaligned.argmax()], reason)
+            raise _too_large(pairs[int(unaligned.argmax())], reason)
         return rows
 
     def _batch_counts(self, texts: Texts, vocabulary: Vocabulary, pairs: Integers) -> Floats:
-        *arguments, rows = self._arguments(texts, vocabulary, pairs)
-        self._align_batch(*arguments, rows)
+        arguments = self._arguments(texts, vocabulary, pairs)
+        self._align_batch(*arguments)
+        rows: Floats = arguments[-1]
         return rows
 
     def _arguments(self, texts: Texts, vocabulary: Vocabulary, pairs: Integers) -> tuple[Any, ...]:
+        """For `_align_batch`: just the texts of these pairs, and room to work in."""
         numbers, pairs = np.unique(pairs, return_inverse=True)
         texts = texts.take(numbers)
         longest = int(np.diff(texts.starts).max(initial=0))
@@ -103,6 +105,7 @@ def _align_batch(
     beam: Beam,
     rows: Floats,
 ) -> None:
+    """It stops at a pair with too many matches, and marks its row with NaN."""
     find_phrases(texts, vocabulary, index, phrases)
     for pair in range(len(pairs)):
         reference = _text(texts, phrases, pairs[pair, 0])

@@ -21,7 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 def step(function: _Step) -> _Step:
-    """For a function that only compiled code calls."""
+    """For a function that only compiled code calls.
+
+    Numba compiles it once more for each literal that it is given, so counters start as `int64(0)`.
+    """
     return cast(_Step, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
 
 

@@ -46,17 +46,17 @@ def index_folder() -> Path:
 
 def load_index(progress: Progress | None = None) -> Index:
     folder = index_folder()
-    paths = [folder / f"{name}.npy" for name in Index._fields]
     built = cache(partial(build_index, progress))
 
     def fill() -> None:
         _log.warning("Indexing METEOR's paraphrases in %s. This is done once.", folder)
-        for path, array in zip(paths, built(), strict=True):
-            np.save(path, array)
+        for name, array in built()._asdict().items():
+            np.save(folder / f"{name}.npy", array)
 
     try:
         kept(folder, fill)
-        return Index(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
+        mapped = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in Index._fields)
+        return Index(*map(np.asarray, mapped))
     except OSError as error:
         _log.warning(
             "METEOR's index cannot be kept in %s (%s), so every run builds it. "

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from storyjury.engine.metrics.meteor.compiling import step
@@ -59,7 +60,7 @@ def find_matches(
     reference: Text, candidate: Text, vocabulary: Vocabulary, phrases: Phrases, matches: Matches
 ) -> bool:
     """False if they do not fit."""
-    size = np.int64(0)
+    size: int = int64(0)
     if _are_identical(reference, candidate, vocabulary):
         # Of all the exact matches, the search would choose these.
         for at in range(len(reference.words)):

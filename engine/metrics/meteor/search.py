@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from storyjury.engine.metrics.meteor.compiling import step
 from storyjury.engine.metrics.meteor.index import Numbers
@@ -46,7 +47,7 @@ def search(matches: Matches, words: int, candidate_words: int, beam: Beam) -> in
     beam.ranks[0, 0], beam.chunk_ends[0, 0], beam.covered[0, 0] = _FIRST_RANK, _CLOSED, 0
     for block in range(blocks):
         beam.used[0, 0, block] = 0
-    turn, paths = np.int64(0), np.int64(1)
+    turn, paths = int64(0), int64(1)
     for position in range(words):
         # Between two words that nothing matches, no path changes.
         if matches.touching[0, position] or matches.touching[0, max(position - 1, 0)]:
@@ -60,7 +61,8 @@ def search(matches: Matches, words: int, candidate_words: int, beam: Beam) -> in
 def _rank_children(matches: Matches, position: int, beam: Beam, turn: int, paths: int) -> int:
     """Keep the best moves at this position. Return how many there are."""
     row, certain = turn & 1, is_certain(matches, position)
-    ranks, moves, size = beam.ranks[1 - row], beam.moves[turn], np.int64(0)
+    ranks, moves = beam.ranks[1 - row], beam.moves[turn]
+    size: int = int64(0)
     for path in range(paths):
         rank, chunk_end = beam.ranks[row, path], beam.chunk_ends[row, path]
         if position < beam.covered[row, path]:
