@@ -20,7 +20,7 @@ from storyjury.engine.systems.keys import NO_PHOTOS, Telling
 
 Progress = Callable[[int, int], None]
 _TokenLists = list[list[str]]
-_NEED_JAVA = ("meteor", "spice")
+_MAY_FAIL = ("meteor", "spice")
 _STORIES_AT_ONCE = 2000  # Bounds memory, since each is scored once per reference.
 
 
@@ -205,8 +205,8 @@ class Scorer:
         if self.settings.keep_whitespace and "rouge_l" in wanted:
             wanted.remove("rouge_l")  # The usual scorer counts spaces in this metric alone.
             found |= self._index(indexed, True).statistics(["rouge_l"], spaced, items, without)
-        quick = [metric for metric in wanted if metric not in _NEED_JAVA]
-        for batch in filter(None, [quick, *([m] for m in wanted if m in _NEED_JAVA)]):
+        quick = [metric for metric in wanted if metric not in _MAY_FAIL]
+        for batch in filter(None, [quick, *([m] for m in wanted if m in _MAY_FAIL)]):
             index, tokens = self._index(indexed, False), self._unspaced(spaced)
             try:
                 found |= index.statistics(batch, tokens, items, without, self._progress)
