@@ -18,7 +18,7 @@ def commands(group, path=()):
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
             yield from commands(command, (*path, name))
-        else:
+        if getattr(command, "invoke_without_command", True):
             spellings = [s for p in command.params for s in (*p.opts, *p.secondary_opts)]
             yield " ".join((*path, name)), {s for s in spellings if s.startswith("--")}
 
