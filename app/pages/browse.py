@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from storyjury.app.views import address
 from storyjury.app.views.markup import (
     begin_page,
     link,
@@ -35,16 +36,17 @@ from storyjury.engine.metrics.names import in_usual_order, metric_label
 
 PAGE_SIZE = 10
 _FILTERS = ("With photos", "With votes", "Told by all")
-_BARE: dict[str, Any] = {"label_visibility": "collapsed", "bind": "query-params"}
+_BARE: dict[str, Any] = {"label_visibility": "collapsed"}
 _SCORES = "A story's score is the mean over leaving out each reference in turn. Signature: "
 
 
 def render(workspace: Workspace) -> None:
     begin_page("Browse")
+    named = bool(address.read("data"))
     if (dataset := current_dataset(workspace)) is None:
         return
-    if key := st.query_params.get("sequence"):
-        _show_sequence(workspace, dataset, key)
+    if key := address.read("sequence"):
+        _show_sequence(workspace, dataset, key, named)
     else:
         _show_list(workspace, dataset)
 
@@ -58,10 +60,8 @@ def _show_list(workspace: Workspace, dataset: Dataset) -> None:
     with workspace.read() as connection:
         total = browse.count_matches(connection, query)
     pages = max(1, ceil(total / PAGE_SIZE))
-    if st.session_state.setdefault("browsing", query) != query:
-        st.session_state.update(browsing=query, page=1)
     with second_line.container():  # Without room of its own, it would hide page numbers.
-        page = st.pagination(pages, max_visible_pages=5, key="page", bind="query-params")
+        page = address.page_number(pages, max_visible_pages=5)
     show_caption(f"{total:,} sequence{'s' * (total != 1)}. ", TEMPLATE * dataset.template)
     if not total:
         show_next_step(
@@ -111,13 +111,15 @@ def _controls(
     split = split_box(workspace, dataset, "collapsed")
     with workspace.read() as connection:
         systems = browse.systems_in_split(connection, dataset.id, split)
-    text = st.text_input(
-        "Search", "", 200, "q", "search", placeholder="A phrase, an album or a photo's id", **_BARE
+    text = address.text(
+        "Search", "q", type="search", placeholder="A phrase, an album or a photo's id", **_BARE
     )
     names = [system.name for system in systems]
-    picked = st.multiselect("Systems", names, key="systems", placeholder="All systems", **_BARE)
+    picked = address.choose_many("Systems", names, "systems", placeholder="All systems", **_BARE)
     shown = [system for system in systems if system.name in (picked or names)]
-    only = st.pills("Only", _FILTERS, selection_mode="multi", key="only", **_BARE)
+    only = address.choose_many(
+        "Only", _FILTERS, "only", widget=st.pills, selection_mode="multi", **_BARE
+    )
     with second_line:
         order = _order(workspace, shown, split)
     photos, votes, by_all = (name in only for name in _FILTERS)
@@ -129,29 +131,29 @@ def _controls(
 def _order(workspace: Workspace, shown: Sequence[System], split: str) -> Order | None:
     with workspace.read() as connection:
         having = browse.sortable_metrics(connection, [system.id for system in shown], split)
-    metric = st.selectbox(
+    metric = address.choose(
         "Sort by",
         in_usual_order(having),
-        None,
-        metric_label,
         "sort",
+        metric_label,
+        optional=True,
         placeholder="Sort by a score" if having else "No scores to sort by",
         disabled=not having,
         width=170,
         **_BARE,
     )
-    if metric is None:
+    if not metric:
         return None
     people_last = sorted(shown, key=lambda system: system.name == HUMAN)
     ids = {system.name: system.id for system in people_last if system.id in having[metric]}
     st.text("of")
-    name = st.selectbox("Of", list(ids), key="of", width=160, **_BARE)
+    name = address.choose("Of", list(ids), "of", width=160, **_BARE)
     st.text("minus")
     others = [other for other in ids if other != name]
-    rival = st.selectbox("Minus", others, None, key="minus", placeholder="none", width=180, **_BARE)
-    first = st.selectbox(
-        "Order", ["Highest first", "Lowest first"], key="order", width=140, **_BARE
+    rival = address.choose(
+        "Minus", others, "minus", optional=True, placeholder="none", width=180, **_BARE
     )
+    first = address.choose("Order", ["Highest first", "Lowest first"], "order", width=140, **_BARE)
     with workspace.read() as connection:
         own, other = (
             browse.story_signatures(connection, ids[each], split, metric)
@@ -160,14 +162,15 @@ def _order(workspace: Workspace, shown: Sequence[System], split: str) -> Order |
     signatures = sorted(own & other or own, reverse=True) or [""]
     signature = signatures[0]
     if len(signatures) > 1:
-        signature = st.selectbox("Signature", signatures, key="signature", width=420, **_BARE)
+        signature = address.choose("Signature", signatures, "signature", width=420, **_BARE)
     rival_id = ids[rival] if rival else None
     return Order(metric, signature, ids[name], rival_id, first == "Highest first")
 
 
 def _page_turners(page: int, pages: int) -> None:
     def turn(to: int) -> None:
-        st.session_state.update(page=to, turned=True)
+        address.go(page=str(to))
+        st.session_state["turned"] = True
 
     with st.container(horizontal=True, horizontal_alignment="center"):
         for label, to, key in (("Previous", page - 1, "Left"), ("Next", page + 1, "Right")):
@@ -177,9 +180,9 @@ def _page_turners(page: int, pages: int) -> None:
         st.html(f"<script>{scroll} // {page}</script>", unsafe_allow_javascript=True)
 
 
-def _show_sequence(workspace: Workspace, dataset: Dataset, key: str) -> None:
+def _show_sequence(workspace: Workspace, dataset: Dataset, key: str, named: bool) -> None:
     with workspace.read() as connection:
-        others = [] if "data" in st.query_params else list_datasets(connection)
+        others = [] if named else list_datasets(connection)
         found = ((d, browse.load_entry(connection, d.id, key)) for d in [dataset, *others])
         dataset, entry = next(((d, e) for d, e in found if e), (dataset, None))
     if entry is None:
@@ -188,6 +191,7 @@ def _show_sequence(workspace: Workspace, dataset: Dataset, key: str) -> None:
             links={"Search for it": page_url("browse", data=dataset.name, q=key[:200])},
         )
         return
+    address.keep("data", dataset.name)
     split, shelf = entry.sequence.split, replace(_shelf(workspace, dataset, [entry]), fold=False)
     show(link(f"← The {split} split of {dataset.name}", "browse", data=dataset.name, split=split))
     if dataset.template:

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from storyjury.app.views import address
 from storyjury.app.views.findings import (
     begin_findings,
     chart_downloads,
-    choose,
     choose_aspect,
     choose_study,
     show_chart,
@@ -28,6 +28,7 @@ from storyjury.studies.report.wording import COEFFICIENT_NAMES
 
 _QUICK_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider")
 _LISTED_POINTS = 1000
+_POINTS_ORDER = "The sharpest disagreements come first."
 _READING_STORIES = "Each point is one story. Click it to see its photos and judgements below."
 _READING_PAIRS = (
     "Each point is two stories of one item; click it to see them below. At the upper right and "
@@ -46,7 +47,9 @@ def render(workspace: Workspace) -> None:
         with st.spinner("Scoring the stories"):
             _score(workspace, evidence, lacking)
         st.rerun()
-    average = "rating" in evidence.judgements and st.toggle("Average each story's ratings first")
+    average = "rating" in evidence.judgements and address.switch(
+        "Average each story's ratings first", "average"
+    )
     # As text, because Streamlit hashes only a sample of a large frame.
     content = evidence.judgements.to_csv() + evidence.scores.to_csv()
     found = _correlate(content, evidence.turing, average, evidence)
@@ -59,24 +62,28 @@ def render(workspace: Workspace) -> None:
         aspect = choose_aspect(found.points["aspect"].unique().tolist())
         scored = found.points["metric"][found.points["aspect"] == aspect].unique().tolist()
         offered = list(dict.fromkeys(charts.featured(scored) + scored))
-        metric = choose("Metric", offered, "metric", metric_label)
-        coefficient = st.selectbox(
-            "Coefficient", COEFFICIENT_NAMES, format_func=COEFFICIENT_NAMES.__getitem__
+        metric = address.choose("Metric", offered, "metric", metric_label)
+        coefficient = address.choose(
+            "Coefficient", list(COEFFICIENT_NAMES), "coefficient", COEFFICIENT_NAMES.__getitem__
         )
     left, right = st.columns([6, 5], gap="medium")
+    point = _show_point(workspace, evidence, charts.points_of(found, aspect, metric))
     with left:
         scatter = charts.scatter(found, aspect, metric, caveat, coefficient)
-        view = f"{st.query_params['study']}/{aspect}/{metric}"
-        event = st.altair_chart(
-            scatter.properties(height=420), width="stretch", on_select="rerun", key=view
+        view = f"{address.read('study')}/{aspect}/{metric}/{point}"
+
+        def clicked() -> None:
+            for each in st.session_state[view]["selection"].get(charts.SELECTION, ()):
+                address.go(point=each["key"])
+
+        st.altair_chart(
+            scatter.properties(height=420), width="stretch", on_select=clicked, key=view
         )
         show_caption(_READING_PAIRS if "system_a" in found.points else _READING_STORIES)
         chart_downloads(scatter, "scatter")
     with right:
         show_chart(charts.heat_map(found, coefficient, caveat), "heat-map")
         show_notes(found.notes)
-    clicked = [point["key"] for point in event["selection"].get(charts.SELECTION, ())]
-    _show_point(workspace, evidence, charts.points_of(found, aspect, metric), clicked, view)
 
     shown = list(dict.fromkeys([metric, *charts.featured(scored)]))[:2]
     show_chart(charts.histograms(found, aspect, shown, caveat), "histograms", stretch=False)
@@ -101,16 +108,12 @@ def _score(workspace: Workspace, evidence: Evidence, systems: list[str]) -> None
             score_system(workspace, system, split, metrics=_QUICK_METRICS)
 
 
-def _show_point(
-    workspace: Workspace, evidence: Evidence, points: pd.DataFrame, clicked: list[str], view: str
-) -> None:
-    """The point that was clicked or, for the keyboard, picked from a list."""
+def _show_point(workspace: Workspace, evidence: Evidence, points: pd.DataFrame) -> str:
+    """The point that was clicked or, for the keyboard, picked from a list. Returns its key."""
     points = points.sort_values(["gap", "key"], ascending=[False, True]).set_index("key")
-    clicked = [key for key in clicked if key in points.index]
-    key = st.selectbox(
-        "Point to look at (the sharpest disagreements come first)",
-        list(dict.fromkeys([*clicked, *points.index[:_LISTED_POINTS]])),
-        key=f"point/{view}/{clicked}",
-    )
+    asked = points.index.intersection([address.read("point")])
+    listed = list(dict.fromkeys([*points.index[:_LISTED_POINTS], *asked]))
+    key = address.choose("Point to look at", listed, "point", help=_POINTS_ORDER)
     with st.container(border=True):
         show_judged(workspace, evidence, records(points.loc[[key]])[0])
+    return key

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from storyjury.app.jobs.work import start_scoring
+from storyjury.app.views import address
 from storyjury.app.views.job_list import attempt, watch_jobs
 from storyjury.app.views.markup import (
     begin_page,
@@ -71,10 +72,8 @@ def render(workspace: Workspace) -> None:
 def _ranking_metric(scores: Records) -> str:
     if not (metrics := in_usual_order(row["metric"] for row in scores)):
         return ""
-    usual = next((metrics.index(m) for m in ("meteor", "cider") if m in metrics), 0)
-    return st.selectbox(
-        "Rank by", metrics, usual, metric_label, key="by", bind="query-params", width=170
-    )
+    usual = "meteor" if "meteor" in metrics else "cider"
+    return address.choose("Rank by", metrics, "by", metric_label, default=usual, width=170)
 
 
 def _chosen_study(workspace: Workspace, dataset: Dataset, split: str) -> Records:
@@ -87,7 +86,7 @@ def _chosen_study(workspace: Workspace, dataset: Dataset, split: str) -> Records
     if not studies:
         return []
     real_first = sorted(studies, key=lambda name: studies[name][0]["simulated"])
-    name = st.selectbox("Beside the study", real_first, key="study", bind="query-params", width=260)
+    name = address.choose("Beside the study", real_first, "study", width=260)
     return studies[name]
 
 

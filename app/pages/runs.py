@@ -9,7 +9,7 @@ from storyjury.app.jobs.control import list_jobs
 from storyjury.app.jobs.folder import Job
 from storyjury.app.jobs.removal import remove_run
 from storyjury.app.jobs.work import resume_training
-from storyjury.app.views import run_forms
+from storyjury.app.views import address, run_forms
 from storyjury.app.views.asking import asking_button
 from storyjury.app.views.job_list import attempt, keep_fresh, show_jobs
 from storyjury.app.views.markup import (
@@ -38,23 +38,20 @@ def render(workspace: Workspace) -> None:
     begin_page("Runs")
     if (dataset := current_dataset(workspace)) is None:
         return
-    if just_started := st.session_state.pop("job started", False):
-        st.session_state["do"] = _WATCH
     with st.container(horizontal=True, vertical_alignment="bottom"):
         dataset_box(workspace, dataset, "collapsed")
-        doing = st.segmented_control(
+        doing = address.choose(
             "What to do",
             [_WATCH, "Train", "Generate", "Score", "Remove"],
-            default=None if just_started else _WATCH,  # Streamlit warns if given both.
+            "do",
+            widget=st.segmented_control,
             required=True,
             label_visibility="collapsed",
-            key="do",
-            bind="query-params",
         )
     started: str | bool | None
     if doing == "Train":
         if started := run_forms.train_form(workspace, dataset):
-            st.query_params["run"] = started
+            address.keep("run", started)
     elif doing == "Generate":
         started = run_forms.generate_form(workspace, dataset)
     elif doing == "Score":
@@ -66,7 +63,7 @@ def render(workspace: Workspace) -> None:
         keep_fresh(lambda: _watch(workspace, dataset), lambda: _busy(workspace))
         return
     if started:
-        st.session_state["job started"] = True
+        address.go(do=_WATCH)
         st.rerun()
 
 
@@ -133,7 +130,7 @@ def _show_chosen(workspace: Workspace, runs: Sequence[RunView], jobs: Sequence[J
     latest = max(
         runs, key=lambda run: (run.status == "running", run.log[-1]["time"] if run.log else 0)
     )
-    run = by_name.get(st.query_params.get("run", ""), latest)
+    run = by_name.get(address.read("run"), latest)
     record, name = run.record, run.record.name
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(name.replace("_", r"\_"), anchor=False)
@@ -145,13 +142,13 @@ def _show_chosen(workspace: Workspace, runs: Sequence[RunView], jobs: Sequence[J
         # A job's own card has the button, and its later steps too.
         own = [job for job in _jobs_of(name, jobs) if job.state != "finished"]
         resuming = run.status == "stopped" and not own and st.button("Resume training")
-        others = st.multiselect(
+        others = address.choose_many(
             "Compare with",
             [other for other in by_name if other != name],
+            "compared",
             placeholder="Compare with",
             max_selections=5,
             label_visibility="collapsed",
-            key="compared",
             width=300,
         )
     if resuming and attempt(lambda: resume_training(workspace, name)):

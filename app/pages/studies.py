@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from storyjury.app.server.addresses import is_local, served_url
+from storyjury.app.views import address
 from storyjury.app.views.annotators import annotators_panel
 from storyjury.app.views.markup import begin_page, link, show_caption, show_next_step
 from storyjury.app.views.notices import show_note, show_warning
@@ -34,7 +35,7 @@ def render(workspace: Workspace) -> None:
         )
         return
     bar = st.container(horizontal=True, vertical_alignment="bottom")
-    study = known[bar.selectbox("Study", list(known), key="study", bind="query-params")]
+    study = known[address.choose("Study", list(known), "study", carried=True, widget=bar.selectbox)]
     bar.link_button("Preview", f"/annotate?preview={quote(study.name)}", icon=":material/preview:")
     closed = study.closed_at is not None
     if bar.button("Open study" if closed else "Close study", key=f"closed {closed} {study.id}"):
@@ -50,7 +51,9 @@ def render(workspace: Workspace) -> None:
     for label in labels(status):
         show_warning(label)
     _progress(status)
-    links, people, export, design = st.tabs(["Links", "Annotators and pay", "Export", "Design"])
+    links, people, export, design = address.tabs(
+        ["Links", "Annotators and pay", "Export", "Design"]
+    )
     with links:
         if study.simulated:
             _simulation(workspace, study, status)
@@ -103,9 +106,9 @@ def _links(workspace: Workspace, study: Study) -> None:
         )
     st.markdown("**Open link.** Each browser that opens it is one annotator.")
     st.code(open_link(study, url), language=None, wrap_lines=True)
-    address, code = st.columns([3, 1])
-    address.markdown("**Prolific or another panel.** Give it this address…")
-    address.code(panel_link(study, url), language=None, wrap_lines=True)
+    where, code = st.columns([3, 1])
+    where.markdown("**Prolific or another panel.** Give it this address…")
+    where.code(panel_link(study, url), language=None, wrap_lines=True)
     code.markdown("…and this completion code.")
     code.code(panel_code(study, design_of(study).panel), language=None, wrap_lines=True)
     st.markdown("**Personal links.** One for each person, on any device.")
@@ -114,7 +117,7 @@ def _links(workspace: Workspace, study: Study) -> None:
         typed = row.text_input("Names or numbers, with commas between", placeholder="ana, ben")
         new = typed.split(",") if row.form_submit_button("Add links") else []
     if own := personal_links(workspace, study, url, filter(str.strip, new)):
-        st.code("\n".join(f"{label}\t{address}" for label, address in own.items()), language=None)
+        st.code("\n".join(f"{label}\t{to}" for label, to in own.items()), language=None)
 
 
 def _simulation(workspace: Workspace, study: Study, status: StudyStatus) -> None:

@@ -6,6 +6,7 @@ from math import ceil
 
 import streamlit as st
 
+from storyjury.app.views import address
 from storyjury.app.views.cards import marked, photo_tile, topic_chip
 from storyjury.app.views.markup import (
     Html,
@@ -38,9 +39,7 @@ def render(workspace: Workspace) -> None:
             present = systems_in_split(connection, dataset.id, split)
             planners = {s.name: s for s in present if plans_topics(connection, s)}
         if planners:
-            name = st.selectbox(
-                "System", list(planners), key="system", bind="query-params", width=240
-            )
+            name = address.choose("System", list(planners), "system", width=240)
     if not planners:
         show_next_step(
             f"No system plans topics on the {split} split yet. HSRL does: its Manager picks a "
@@ -59,7 +58,7 @@ def render(workspace: Workspace) -> None:
         "features and have no names; each is headed by the words that set its sentences apart.",
         " The run was trained on template stories." if template else "",
     )
-    if topic := next((t for t in topics if str(t.number) == st.query_params.get("topic")), None):
+    if topic := next((t for t in topics if str(t.number) == address.read("topic")), None):
         show(link("← All topics", "topics", **here))
         part = _page_of(len(topic.examples), _EXAMPLES_PER_PAGE)
         show(_card(topic, topic.examples[part], here, tag("span.sj-end")))
@@ -69,7 +68,7 @@ def render(workspace: Workspace) -> None:
 
 
 def _page_of(count: int, size: int) -> slice:
-    page = st.pagination(ceil(count / size), key=f"of {count}") if count > size else 1
+    page = address.page_number(ceil(count / size)) if count > size else 1
     return slice((page - 1) * size, page * size)
 
 

@@ -24,6 +24,7 @@ from storyjury.db.workspace import Workspace
 
 STREAMLIT_OPTIONS: dict[str, object] = {
     "global.developmentMode": False,
+    "global.disableWidgetStateDuplicationWarning": True,  # The address sets widgets' values.
     "logger.enableRich": False,  # It would print tracebacks on standard output.
     "browser.gatherUsageStats": False,
     "client.showErrorDetails": "none",

@@ -1,5 +1,6 @@
 """The script that Streamlit runs. Researchers' pages exist only for those who have signed in."""
 
+from contextlib import nullcontext
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import groupby
@@ -8,6 +9,7 @@ import streamlit as st
 
 from storyjury.app.pages.catalogue import PAGES
 from storyjury.app.server.access import Access
+from storyjury.app.views import address
 from storyjury.app.views.notices import show_error
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
@@ -37,7 +39,8 @@ def run_page(workspace: Workspace, access: Access) -> None:
     first = next(iter(sections.values()))
 
     def home() -> None:
-        st.switch_page(first[0], query_params=st.query_params.to_dict())
+        query = {name: st.query_params.get_all(name) for name in st.query_params}
+        st.switch_page(first[0], query_params=query)
 
     first.append(st.Page(home, title="Storyjury", default=True, visibility="hidden"))
     st.set_page_config(layout="wide", page_icon="📖")
@@ -49,8 +52,8 @@ def run_page(workspace: Workspace, access: Access) -> None:
 
 def _page(workspace: Workspace, module: str, title: str, icon: str | None = None) -> st.Page:
     def render() -> None:
-        try:
-            with writing():
+        try:  # An annotator's address holds who they are, and stays as it is.
+            with writing(), nullcontext() if module == "annotate" else address.held(module):
                 import_module(f"{_PACKAGE}.{module}").render(workspace)
         except UserError as error:
             show_error(str(error))

@@ -7,6 +7,7 @@ import altair as alt
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from storyjury.app.views import address
 from storyjury.app.views.markup import (
     begin_page,
     page_url,
@@ -32,20 +33,8 @@ def begin_findings(title: str) -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def choose(
-    label: str, options: Sequence[str], parameter: str, shown: Callable[[str], str] = str
-) -> str:
-    """A choice that is kept in the address, so that a link or a refresh returns to it."""
-    key = f"{parameter}:{hash(tuple(options))}"
-    if key not in st.session_state and st.query_params.get(parameter) in options:
-        st.session_state[key] = st.query_params[parameter]
-    chosen = st.selectbox(label, options, key=key, format_func=shown)
-    st.query_params[parameter] = chosen
-    return chosen
-
-
 def choose_aspect(aspects: Sequence[str]) -> str:
-    return choose("Aspect", aspects, "aspect") if len(aspects) > 1 else aspects[0]
+    return address.choose("Aspect", aspects, "aspect") if len(aspects) > 1 else aspects[0]
 
 
 def choose_study(workspace: Workspace, pickers: DeltaGenerator) -> Evidence | None:
@@ -60,7 +49,7 @@ def choose_study(workspace: Workspace, pickers: DeltaGenerator) -> Evidence | No
         )
         return None
     with pickers:
-        name = choose("Study", [study.name for study in studies], "study")
+        name = address.choose("Study", [study.name for study in studies], "study", carried=True)
         st.button("Refresh", icon=":material/refresh:", help="Read the newest votes.")
     evidence = load_study(workspace, name)
     if evidence.caveats:

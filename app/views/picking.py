@@ -5,6 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
+from storyjury.app.views import address
 from storyjury.app.views.markup import show_next_step
 from storyjury.db.browse import list_splits
 from storyjury.db.datasets import Dataset, get_dataset, list_datasets
@@ -28,40 +29,29 @@ def current_dataset(workspace: Workspace) -> Dataset | None:
                 "storyjury data import NAME PATH --photos DIR",
             )
             return None
-        if named := st.query_params.get("data"):
+        if named := address.read("data"):
             dataset = get_dataset(connection, named)
         else:
             dataset = known.get(st.session_state.get(_REMEMBERED, ""), next(iter(known.values())))
     st.session_state[_REMEMBERED] = dataset.name
+    address.keep("data", dataset.name)
     return dataset
 
 
 def dataset_box(workspace: Workspace, current: Dataset, label: _Label = "visible") -> None:
-    """Appears only where there is a choice. A change drops the page's other choices."""
+    """Appears only where there is a choice."""
     with workspace.read() as connection:
         names = [dataset.name for dataset in list_datasets(connection)]
-    if len(names) == 1:
-        return
-
-    def switch() -> None:
-        st.query_params["data"] = st.session_state["data set box"]
-        for key in ("systems", "page", "sort", "of", "minus"):
-            st.session_state.pop(key, None)
-
-    st.session_state["data set box"] = current.name
-    st.selectbox(
-        "Data set", names, key="data set box", on_change=switch, width=150, label_visibility=label
-    )
-    if st.query_params.get("data") != current.name:
-        st.query_params["data"] = current.name
+    if len(names) > 1:
+        address.choose(
+            "Data set", names, "data", default=current.name, width=150, label_visibility=label
+        )
 
 
 def split_box(workspace: Workspace, dataset: Dataset, label: _Label = "visible") -> str:
     with workspace.read() as connection:
         splits = list_splits(connection, dataset.id)
-    return st.selectbox(
-        "Split", splits, key="split", bind="query-params", width=95, label_visibility=label
-    )
+    return address.choose("Split", splits, "split", width=95, label_visibility=label)
 
 
 def metrics_box(offered: Sequence[str], key: str) -> list[str]:

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from storyjury.app.jobs import work
+from storyjury.app.views import address
 from storyjury.app.views.asking import asking_button
 from storyjury.app.views.job_list import attempt
 from storyjury.app.views.markup import page_url, show, show_caption, show_next_step, table
@@ -44,7 +45,7 @@ def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
         )
         return None
     left, middle, right = st.columns(3)
-    recipe_name = left.selectbox("Recipe", list(RECIPES), key="recipe", bind="query-params")
+    recipe_name = address.choose("Recipe", list(RECIPES), "recipe", widget=left.selectbox)
     recipe = RECIPES[recipe_name]
     name = _name_box(middle, "Name of the run", recipe_name)
     warm_up = WARM_UPS[recipe.family]
@@ -98,7 +99,7 @@ def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
 def generate_form(workspace: Workspace, dataset: Dataset) -> bool:
     runs = {run.name: run for run in usable_runs(workspace) if run.dataset == dataset.name}
     left, middle, right = st.columns(3)
-    teller = left.selectbox("Storyteller", [*runs, _A_MODEL], key="teller", bind="query-params")
+    teller = address.choose("Storyteller", [*runs, _A_MODEL], "teller", widget=left.selectbox)
     split = middle.selectbox("Split", _splits(workspace, dataset))
     limit = right.number_input("Sequences", 1, value=None, placeholder="All")
     left, middle, right = st.columns(3)

@@ -1,0 +1,174 @@
+"""The choices that decide what a page shows. The address holds those in effect, and no others.
+
+A choice made with the widgets here adds one step to the browser's history, so a reload, Back and
+a shared link all show the same view. Streamlit's own `bind` would leave defaults out of the
+address, although they depend on the other choices and on what the workspace holds.
+"""
+
+import json
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from storyjury.app.views.notices import show_warning
+
+Shown = Callable[[str], str]
+Widget = Callable[..., Any]
+
+_PAGE_NUMBER = "page"
+
+
+@dataclass
+class _View:
+    page: str
+    values: dict[str, list[str]]
+    arriving: bool = True  # The values are a link's, and may name what is not here.
+    used: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def held(page: str) -> Iterator[None]:
+    """Around a whole page: reads the address on arrival, and corrects it afterwards."""
+    context = get_script_run_ctx()
+    if _view().page != page or (context and context.is_history_navigation):
+        st.session_state["view"] = _arrive(page)
+    view, top = _view(), st.empty()
+    view.used, view.missing = [], []
+    yield
+    view.values = {name: view.values[name] for name in view.used if view.values.get(name)}
+    view.arriving = False
+    if view.missing:
+        with top:
+            show_warning(" ".join(view.missing))
+    # `st.query_params` can only add to the history, and Back would then seem to do nothing.
+    query = urlencode(view.values, doseq=True)
+    script = (
+        f"if (location.pathname.endsWith({json.dumps('/' + page)})) "
+        f"history.replaceState(null, '', location.pathname + {json.dumps(query and '?' + query)})"
+    )
+    st.html(f"<script>{script} // {secrets.token_hex(4)}</script>", unsafe_allow_javascript=True)
+
+
+def read(parameter: str) -> str:
+    """A choice that links make, with no widget. Empty if there is none."""
+    _view().used.append(parameter)
+    return _view().values.get(parameter, [""])[-1]
+
+
+def keep(parameter: str, *values: str) -> None:
+    """Put in the address what the page itself settled on."""
+    _view().used.append(parameter)
+    _view().values[parameter] = list(values)
+
+
+def go(**choices: str | Sequence[str]) -> None:
+    """Change choices as the user would. Any but the page number leads to the first page."""
+    values = _view().values
+    values.pop(_PAGE_NUMBER, None)
+    values |= {name: [v] if isinstance(v, str) else list(v) for name, v in choices.items()}
+    st.query_params.from_dict(values)
+
+
+def choose(
+    label: str,
+    options: Sequence[str],
+    parameter: str,
+    shown: Shown = str,
+    *,
+    default: str = "",
+    optional: bool = False,
+    carried: bool = False,
+    widget: Widget = st.selectbox,
+    **look: Any,
+) -> str:
+    """One option, or "" if that is `optional`. A `carried` choice follows from page to page."""
+    memory = f"carried {parameter}"
+    asked = _view().values.get(parameter, [])[-1:]
+    if carried and not asked and memory in st.session_state:
+        asked = [st.session_state[memory]]
+    usual = [default] if default in options else [] if optional else options[:1]
+    chosen = next(iter(_offered(label, asked, options, shown) or usual), "")
+    if carried:
+        st.session_state[memory] = chosen
+    if optional:
+        look["index"] = None
+    state = _bind(parameter, chosen or None, lambda value: [value] if value else [])
+    widget(label, options, format_func=shown, **state, **look)
+    return chosen
+
+
+def choose_many(
+    label: str,
+    options: Sequence[str],
+    parameter: str,
+    shown: Shown = str,
+    *,
+    default: Sequence[str] = (),
+    widget: Widget = st.multiselect,
+    **look: Any,
+) -> list[str]:
+    asked = _view().values.get(parameter, list(default))
+    chosen = _offered(label, asked, options, shown)[: look.get("max_selections")]
+    state = _bind(parameter, chosen, lambda values: values or [""] * bool(default))
+    widget(label, options, format_func=shown, **state, **look)
+    return chosen
+
+
+def switch(label: str, parameter: str, **look: Any) -> bool:
+    on = read(parameter) == "true"
+    st.toggle(label, **_bind(parameter, on, lambda value: ["true"] * value), **look)
+    return on
+
+
+def text(label: str, parameter: str, max_chars: int = 200, **look: Any) -> str:
+    typed = read(parameter)[:max_chars]
+    state = _bind(parameter, typed, lambda value: [value] * bool(value))
+    st.text_input(label, max_chars=max_chars, **state, **look)
+    return typed
+
+
+def page_number(pages: int, **look: Any) -> int:
+    asked = read(_PAGE_NUMBER)[:9]
+    number = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
+    st.pagination(pages, **_bind(_PAGE_NUMBER, number, lambda n: [str(n)] * (n > 1)), **look)
+    return number
+
+
+def tabs(labels: Sequence[str], parameter: str = "tab") -> Sequence[DeltaGenerator]:
+    chosen = (_offered("Tab", [read(parameter)], labels, str) or labels)[0]
+    return st.tabs(labels, **_bind(parameter, chosen, lambda label: [label]))
+
+
+def _view() -> _View:
+    view: _View = st.session_state.setdefault("view", _arrive(""))
+    return view
+
+
+def _arrive(page: str) -> _View:
+    return _View(page, {name: st.query_params.get_all(name) for name in st.query_params})
+
+
+def _offered(label: str, asked: Sequence[str], options: Sequence[str], shown: Shown) -> list[str]:
+    """Those of `asked` that are options. A link may also give an option as it is shown."""
+    known = {shown(option): option for option in options} | {option: option for option in options}
+    if _view().arriving:
+        absent = (name for name in asked if name and name not in known)
+        _view().missing += (f"{label}: “{name}” is not offered on this page." for name in absent)
+    return list(dict.fromkeys(known[name] for name in asked if name in known))
+
+
+def _bind(parameter: str, value: Any, written: Callable[[Any], list[str]]) -> dict[str, Any]:
+    """Keep `value`, and return the arguments by which a widget shows it and reports a change."""
+    keep(parameter, *written(value))
+    key = f"{_view().page}?{parameter}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: go(**{parameter: written(st.session_state[key])})}
