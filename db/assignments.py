@@ -6,9 +6,11 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, and_, bindparam, case, delete, func, insert, or_, select, update
 
+from storyjury.db.schema.corpus import stories
 from storyjury.db.schema.studies import annotators, assignments, candidates, items, votes
+from storyjury.db.votes import Vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Demand(NamedTuple):
     is_check: bool
     quota: int
     taken: list[int]  # By rotation.
+    system_id: int | None  # Whose story it shows, if it shows only one.
 
     @property
     def free(self) -> int:
@@ -59,7 +62,8 @@ _UPDATE = update(assignments).where(assignments.c.id.in_(bindparam("ids", expand
 _INSERT_VOTES = insert(votes)
 _ITEMS = (
     select(items.c.id, items.c.sequence_id, items.c.is_check, items.c.quota, func.count())
-    .join(candidates)
+    .add_columns(case((func.count() == 1, func.min(stories.c.system_id))))
+    .select_from(items.join(candidates).outerjoin(stories, stories.c.id == candidates.c.story_id))
     .where(items.c.study_id == bindparam("study_id"))
     .group_by(items.c.id)
     .order_by(items.c.id)
@@ -107,9 +111,10 @@ def load_unanswered(connection: Connection, study_id: int) -> list[Assignment]:
 
 def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Demand]:
     wanted = {"study_id": study_id, "at": at}
+    listed = connection.execute(_ITEMS, wanted).all()
     demand = {
-        item_id: Demand(item_id, sequence_id, is_check, quota, [0] * width)
-        for item_id, sequence_id, is_check, quota, width in connection.execute(_ITEMS, wanted).all()
+        item_id: Demand(item_id, sequence_id, is_check, quota, [0] * width, system_id)
+        for item_id, sequence_id, is_check, quota, width, system_id in listed
     }
     for item_id, rotation, count in connection.execute(_TAKEN, wanted).all():
         demand[item_id].taken[rotation] = count
@@ -155,24 +160,27 @@ def delete_assignments(connection: Connection, dropped: Collection[Assignment]) 
 def insert_votes(
     connection: Connection,
     assignment: Assignment,
-    sides: Mapping[str, int | None],
+    given: Mapping[str, Vote],
     stories_shown: Sequence[int | None],
 ) -> None:
     rows = [
         {
             "assignment_id": assignment.id,
             "aspect": aspect,
-            "side": side,
-            "story_id": None if side is None else stories_shown[side],
+            "side": vote.side,
+            "story_id": None if vote.side is None else stories_shown[vote.side],
+            "rating": vote.rating,
+            "ranks": vote.ranks,
         }
-        for aspect, side in sides.items()
+        for aspect, vote in given.items()
     ]
     connection.execute(_INSERT_VOTES, rows)
 
 
-def load_sides(connection: Connection, assignment: Assignment) -> dict[str, int | None]:
-    query = select(votes.c.aspect, votes.c.side).where(votes.c.assignment_id == assignment.id)
-    return {row.aspect: row.side for row in connection.execute(query)}
+def load_given(connection: Connection, assignment: Assignment) -> dict[str, Vote]:
+    query = select(votes.c["aspect", "side", "rating", "ranks"])
+    rows = connection.execute(query.where(votes.c.assignment_id == assignment.id))
+    return {aspect: Vote.stored(*vote) for aspect, *vote in rows}
 
 
 def has_votes(connection: Connection, study_id: int) -> bool:

@@ -11,10 +11,11 @@ from storyjury.db.schema.corpus import stories
 from storyjury.db.schema.imported import imported_stories, imported_votes
 from storyjury.db.schema.studies import assignments, items
 from storyjury.db.studies import Study, list_studies
-from storyjury.db.votes import TIE, load_judgements
+from storyjury.db.votes import TIE, Judgement, Vote, load_judgements
 
-# A study's id, a story's id, the aspect, the systems it was set against, and how it fared.
-_Outcome = tuple[int, int, str, tuple[str, ...], str]
+# A study's id, a story's id, the aspect, the systems it was set against, and how it fared: by a
+# win, a tie, a loss or a rating.
+_Outcome = tuple[int, int, str, tuple[str, ...], str | int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class Tally:
     wins: int
     ties: int
     losses: int
+    ratings: tuple[int, ...]
 
 
 def voted_sequences() -> CompoundSelect[Any]:
@@ -39,15 +41,16 @@ def voted_sequences() -> CompoundSelect[Any]:
 
 def load_tallies(connection: Connection, sequence_ids: Collection[int]) -> dict[int, list[Tally]]:
     """By story. Checks, and excluded and surplus votes, are left out as in every analysis."""
-    counts: dict[tuple[int, int, str, tuple[str, ...]], Counter[str]] = defaultdict(Counter)
+    counts: dict[tuple[int, int, str, tuple[str, ...]], Counter[str | int]] = defaultdict(Counter)
     for source in (_own_outcomes, _imported_outcomes):
         for study_id, story_id, aspect, rivals, outcome in source(connection, sequence_ids):
             counts[study_id, story_id, aspect, rivals][outcome] += 1
     studies = {study.id: study for study in list_studies(connection)}
     tallies = defaultdict(list)
     for (study_id, story_id, aspect, rivals), count in sorted(counts.items()):
-        tally = Tally(studies[study_id], aspect, rivals, count["win"], count[TIE], count["loss"])
-        tallies[story_id].append(tally)
+        duels = count["win"], count[TIE], count["loss"]
+        ratings = tuple(sorted(rating for rating in count.elements() if isinstance(rating, int)))
+        tallies[story_id].append(Tally(studies[study_id], aspect, rivals, *duels, ratings))
     return dict(tallies)
 
 
@@ -57,10 +60,22 @@ def _own_outcomes(connection: Connection, sequence_ids: Collection[int]) -> Iter
         for judged in load_judgements(connection, study_id, sequence_ids):
             for place, candidate in enumerate(judged.shown if judged.counted else ()):
                 assert candidate.story_id is not None  # Only a check shows anything else.
-                rivals = tuple(sorted(str(c.system) for c in judged.shown if c is not candidate))
-                for aspect, side in judged.sides.items():
-                    outcome = TIE if side is None else "win" if side == place else "loss"
-                    yield study_id, candidate.story_id, aspect, rivals, outcome
+                for aspect, vote in judged.votes.items():
+                    for rivals, outcome in _fared(judged, vote, place):
+                        yield study_id, candidate.story_id, aspect, rivals, outcome
+
+
+def _fared(judged: Judgement, vote: Vote, place: int) -> Iterator[tuple[tuple[str, ...], str | int]]:
+    """A ranking is a win or a loss against each rival."""
+    rivals = {side: str(c.system) for side, c in enumerate(judged.shown) if side != place}
+    if vote.rating is not None:
+        yield (), vote.rating
+    elif vote.ranks:
+        for side, rival in rivals.items():
+            yield (rival,), "win" if vote.ranks[place] < vote.ranks[side] else "loss"
+    else:
+        outcome = TIE if vote.side is None else "win" if vote.side == place else "loss"
+        yield tuple(sorted(rivals.values())), outcome
 
 
 def _imported_outcomes(connection: Connection, sequence_ids: Collection[int]) -> Iterator[_Outcome]:

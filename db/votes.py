@@ -1,7 +1,7 @@
 """Reads what annotators answered, and decides which answers count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from string import ascii_lowercase
@@ -16,12 +16,21 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TIE = "tie"
-_VOTE_TYPES = {
-    **{"item": "str", "sequence_id": "int64", "annotator": "str", "aspect": "str"},
-    **{"system_a": "str", "system_b": "str", "story_a": "int64", "story_b": "int64"},
-    **{"choice": "str", "seconds": "float64", "excluded": "bool", "surplus": "bool"},
-    **{"systems": "object", "stories": "object", "chosen": "object", "judgement": "int64"},
-}
+_WHO = {"item": "str", "sequence_id": "int64", "annotator": "str", "aspect": "str"}
+_HOW = {"seconds": "float64", "excluded": "bool", "surplus": "bool", "judgement": "int64"}
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """The answer to one question."""
+
+    side: int | None  # The place, as shown, of the story chosen, rated or put first. None is a tie.
+    rating: int | None = None
+    ranks: tuple[int, ...] | None = None  # Of the stories as shown. 1 is the best.
+
+    @classmethod
+    def stored(cls, side: int | None, rating: int | None, ranks: list[int] | None) -> "Vote":
+        return cls(side, rating, tuple(ranks) if ranks else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +40,7 @@ class Judgement:
     id: int
     item: Item
     shown: tuple[Candidate, ...]
-    sides: dict[str, int | None]  # Per aspect, the chosen position in `shown`. None is a tie.
+    votes: dict[str, Vote]  # By aspect.
     annotator: str
     batch: int
     position: int
@@ -42,6 +51,10 @@ class Judgement:
     late: bool
     excluded: bool
     surplus: bool
+
+    @property
+    def sides(self) -> dict[str, int | None]:
+        return {aspect: vote.side for aspect, vote in self.votes.items()}
 
     @property
     def counted(self) -> bool:
@@ -65,16 +78,17 @@ def load_judgements(
     if sequence_ids is not None:
         wanted &= assignments.c.sequence_id.in_(sequence_ids)
     rows = connection.execute(
-        select(assignments, *annotators.c["pseudonym", "exclusion"], *votes.c["aspect", "side"])
+        select(assignments, *annotators.c["pseudonym", "exclusion"])
+        .add_columns(*votes.c["aspect", "side", "rating", "ranks"])
         .select_from(annotators.join(assignments).join(votes))
         .where(wanted)
         .order_by(assignments.c.answered_at, assignments.c.id, votes.c.aspect)
     ).all()
     items = {item.id: item for item in load_items(connection, study_id, sequence_ids)}
     closed_at = connection.scalar(select(studies.c.closed_at).where(studies.c.id == study_id))
-    sides: dict[int, dict[str, int | None]] = defaultdict(dict)
+    given: dict[int, dict[str, Vote]] = defaultdict(dict)
     for row in rows:
-        sides[row.id][row.aspect] = row.side
+        given[row.id][row.aspect] = Vote.stored(*row[-3:])
     answered = list({row.id: row for row in rows}.values())
     late = {row.id for row in answered if row.answered_at > row.lease_until}
 
@@ -94,7 +108,7 @@ def load_judgements(
             id=row.id,
             item=items[row.item_id],
             shown=as_shown(items[row.item_id].candidates, row.rotation),
-            sides=sides[row.id],
+            votes=given[row.id],
             annotator=row.pseudonym,
             batch=row.batch,
             position=row.position,
@@ -111,27 +125,69 @@ def load_judgements(
 
 
 def load_votes(connection: Connection, study_id: int) -> "pd.DataFrame":
-    """One row per vote, checks left out. Count the rows that are neither excluded nor surplus.
+    """A row for each vote.
 
     `a` and `b` are the first and second story as shown, and `systems` and `stories` are all of
     them in that order. `choice` is a position's letter or "tie", and `chosen` its system or None.
-    Votes given together on one screen share a `judgement`.
+    """
+
+    def rows(judged: Judgement, vote: Vote) -> Iterable[Sequence[object]]:
+        systems = tuple(candidate.system for candidate in judged.shown)
+        stories = tuple(candidate.story_id for candidate in judged.shown)
+        chosen = None if vote.side is None else systems[vote.side]
+        yield *systems[:2], *stories[:2], choice_letter(vote.side), systems, stories, chosen
+
+    types = {"system_a": "str", "system_b": "str", "story_a": "int64", "story_b": "int64"}
+    types |= {"choice": "str", "systems": "object", "stories": "object", "chosen": "object"}
+    return _table(load_judgements(connection, study_id), types, rows)
+
+
+def load_pairs(connection: Connection, study_id: int) -> "pd.DataFrame":
+    """Choices that are analysed as duels alone, with no shares of the times shown."""
+    return load_votes(connection, study_id).drop(columns=["systems", "chosen"])
+
+
+def load_ratings(connection: Connection, study_id: int) -> "pd.DataFrame":
+    """A row for each rating."""
+
+    def rows(judged: Judgement, vote: Vote) -> Iterable[Sequence[object]]:
+        yield judged.shown[0].system, judged.shown[0].story_id, vote.rating
+
+    return _table(load_judgements(connection, study_id), {"system": "str", "story": "int64", "rating": "float64"}, rows)
+
+
+def load_rankings(connection: Connection, study_id: int) -> "pd.DataFrame":
+    """A row for each story of each ranking. `rank` 1 is the best, and `position` 1 shown first."""
+
+    def rows(judged: Judgement, vote: Vote) -> Iterable[Sequence[object]]:
+        for position, (shown, rank) in enumerate(zip(judged.shown, vote.ranks or (), strict=True)):
+            yield shown.system, shown.story_id, rank, position + 1
+
+    types = {"system": "str", "story": "int64", "rank": "int64", "position": "int64"}
+    return _table(load_judgements(connection, study_id), types, rows)
+
+
+def _table(
+    judgements: Sequence[Judgement],
+    own_types: Mapping[str, str],
+    own_rows: Callable[[Judgement, Vote], Iterable[Sequence[object]]],
+) -> "pd.DataFrame":
+    """Checks are left out. Count the rows that are neither `excluded` nor `surplus`.
+
+    Rows from one screen share a `judgement`.
     """
     import pandas as pd  # The annotator's page does without it.
 
-    rows = []
-    for judged in load_judgements(connection, study_id):
-        if judged.item.is_check:
-            continue
-        systems = tuple(candidate.system for candidate in judged.shown)
-        stories = tuple(candidate.story_id for candidate in judged.shown)
-        rows += [
-            (
-                *(judged.item.sequence, judged.item.sequence_id, judged.annotator, aspect),
-                *(*systems[:2], *stories[:2]),
-                *(choice_letter(side), judged.seconds, judged.excluded, judged.surplus),
-                *(systems, stories, None if side is None else systems[side], judged.id),
-            )
-            for aspect, side in judged.sides.items()
-        ]
-    return pd.DataFrame(rows, columns=list(_VOTE_TYPES), dtype=object).astype(_VOTE_TYPES)
+    rows = [
+        (
+            *(judged.item.sequence, judged.item.sequence_id, judged.annotator, aspect),
+            *own,
+            *(judged.seconds, judged.excluded, judged.surplus, judged.id),
+        )
+        for judged in judgements
+        if not judged.item.is_check
+        for aspect, vote in judged.votes.items()
+        for own in own_rows(judged, vote)
+    ]
+    types = {**_WHO, **own_types, **_HOW}
+    return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)

@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 
 from storyjury.db.studies import Study
 from storyjury.studies.design import Design, design_of
-from storyjury.studies.kinds import KINDS
 from storyjury.studies.screens import instructions
 from storyjury.studies.status import study_status
 
@@ -16,7 +15,6 @@ from storyjury.studies.status import study_status
 class StudyFacts:
     design: Design  # Aspects with their questions, seed, quota, batch size, consent, thresholds.
     instructions: str  # Word for word as shown.
-    tie_label: str | None  # None if no tie was offered.
     annotators: int  # Those who answered anything, the excluded among them.
     sources: dict[str, int]  # How many came by a "personal", "open" or "panel" link.
     flags: dict[str, int]
@@ -39,7 +37,6 @@ def describe_study(connection: Connection, study: Study) -> StudyFacts:
     return StudyFacts(
         design=design.model_copy(update={"panel": panel}),
         instructions=instructions(design),
-        tie_label=KINDS[design.kind].tie_label if design.ties else None,
         annotators=len(people),
         sources=dict(Counter(person.source for person in people)),
         flags=dict(Counter(flag for person in people for flag in person.flags)),

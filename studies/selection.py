@@ -1,6 +1,6 @@
 """Chooses what goes into a batch."""
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Sequence
 from random import Random
 
@@ -8,21 +8,34 @@ from storyjury.db.assignments import Demand, Slot
 
 
 def choose_items(
-    demand: Sequence[Demand], seen: Collection[int], count: int, rng: Random
+    demand: Sequence[Demand],
+    seen: Collection[int],
+    count: int,
+    rng: Random,
+    held: Collection[int] = (),
 ) -> list[Slot]:
     """Least-judged items first, on sequences that are new to the annotator.
 
     Among equals, a sequence with more free slots goes first: each slot there needs another person.
+    Where an item shows one story, the systems take turns, counting the items already `held`.
     """
     free = _free_by_sequence(demand)
     wanting = [item for item in demand if item.free and item.sequence_id not in seen]
     rng.shuffle(wanting)
     wanting.sort(key=lambda item: (sum(item.taken), -free[item.sequence_id]))
-    chosen: dict[int, Demand] = {}
+    queues: dict[int | None, deque[Demand]] = defaultdict(deque)
+    owed: Counter[int | None] = Counter()
     for item in wanting:
-        if len(chosen) == count:
-            break
-        chosen.setdefault(item.sequence_id, item)
+        queues[item.system_id].append(item)
+        owed[item.system_id] += item.free
+    met = Counter(item.system_id for item in demand if item.item_id in held and not item.is_check)
+
+    chosen: dict[int, Demand] = {}
+    while len(chosen) < count and any(queues.values()):
+        system = min((s for s in queues if queues[s]), key=lambda s: (met[s], -owed[s]))
+        item = queues[system].popleft()
+        if chosen.setdefault(item.sequence_id, item) is item:
+            met[system] += 1
     return [_slot(item, rng) for item in chosen.values()]
 
 

@@ -1,7 +1,8 @@
 """A made-up panel, for seeing the analysis before anyone is recruited.
 
 A story's appeal is the share of its words that are distinct and that the sequence's other
-references use too, plus noise. So these votes favour overlap metrics by construction.
+references use too, plus noise. So these votes favour overlap metrics by construction. Each
+annotator is lenient or harsh to all stories alike, which shows only in ratings.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
 from random import Random
+from statistics import mean
 
 from sqlalchemy import Connection
 
@@ -17,7 +19,6 @@ from storyjury.db.errors import UserError
 from storyjury.db.items import Item, as_shown, load_items
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN, get_system, load_stories
-from storyjury.db.votes import TIE, choice_letter
 from storyjury.db.workspace import Workspace
 from storyjury.studies.assignment import Visitor, next_batch, start_batch, submit, unanswered
 from storyjury.studies.design import Design, design_of
@@ -25,6 +26,7 @@ from storyjury.studies.design import Design, design_of
 _BATCHES_EACH = 2
 _CARELESS_SHARE = 0.08
 _DAMAGED_APPEAL = -10.0
+_LENIENCY_DEVIATION = 1.0
 
 
 def simulate_panel(workspace: Workspace, study: Study, seed: int = 0) -> int:
@@ -41,7 +43,8 @@ def simulate_panel(workspace: Workspace, study: Study, seed: int = 0) -> int:
     added = 0
     for number in count(1):
         visitor = Visitor(study.id, "simulated", f"simulated-{number:03}")
-        careless = Random(f"{seed} {number}").random() < _CARELESS_SHARE
+        nature = Random(f"{seed} {number}")
+        careless, leniency = nature.random() < _CARELESS_SHARE, nature.gauss(0, _LENIENCY_DEVIATION)
         assigned = _assigned(workspace, visitor)
         while unanswered(assigned) or (
             next_batch(assigned) <= _BATCHES_EACH
@@ -51,7 +54,12 @@ def simulate_panel(workspace: Workspace, study: Study, seed: int = 0) -> int:
                 rng = Random(f"{seed} {number} {due.batch} {due.position}")
                 shown = as_shown(items[due.item_id].candidates, due.rotation)
                 worth = [appeal[c.story_id] if c.story_id else _DAMAGED_APPEAL for c in shown]
-                choices = {a: _choose(worth, design.ties, careless, rng) for a in design.aspects}
+                choices = {
+                    aspect: design.form.answer_for(
+                        [rng.gauss(leniency + (0 if careless else value), 1) for value in worth]
+                    )
+                    for aspect in design.aspects
+                }
                 seconds = rng.lognormvariate(0.8 if careless else 3.2, 0.35)
                 added += submit(workspace, visitor, due.token, choices, seconds) == "stored"
             assigned = _assigned(workspace, visitor)
@@ -64,12 +72,6 @@ def _assigned(workspace: Workspace, visitor: Visitor) -> list[Assignment]:
     with workspace.read() as connection:
         annotator = visitor.annotator(connection)
         return load_assignments(connection, annotator.id) if annotator else []
-
-
-def _choose(worth: Sequence[float], ties: bool, careless: bool, rng: Random) -> str:
-    felt = [rng.gauss(0 if careless else value, 1) for value in worth]
-    best, second = sorted(felt, reverse=True)[:2]
-    return TIE if ties and best - second < 0.3 else choice_letter(felt.index(best))
 
 
 def _appeal(
@@ -86,7 +88,8 @@ def _appeal(
         words = _words(story.text)
         shared = len(set(words) & set(_words(" ".join(others)))) / max(len(words), 1)
         appeal[story.id] = Random(f"{seed} {story.text}").gauss(6 * shared, 0.4)
-    return appeal
+    average = mean(appeal.values())
+    return {story_id: value - average for story_id, value in appeal.items()}
 
 
 def _words(text: str) -> list[str]:

@@ -160,10 +160,10 @@ def flags_for(design: Design, work: Sequence[Judgement]) -> list[str]:
     if len(work) >= _SCREENS_TO_JUDGE_SPEED and speed is not None and speed < design.min_seconds:
         flags.append("too fast")
     if len(work) >= _SCREENS_TO_JUDGE_HABIT:
-        sides = Counter(side for judged in work for side in judged.sides.values())
-        side, count = sides.most_common(1)[0]
-        if count >= _HABIT_SHARE * sides.total():
-            flags.append("always a tie" if side is None else "always one side")
+        given = Counter(vote for judged in work for vote in judged.votes.values())
+        vote, count = given.most_common(1)[0]
+        if count >= _HABIT_SHARE * given.total():
+            flags.append(design.form.habit(vote))
     return flags
 
 

@@ -102,10 +102,14 @@ votes = Table(
     metadata,
     Column("assignment_id", ForeignKey("assignments.id", ondelete="CASCADE"), primary_key=True),
     Column("aspect", Text, primary_key=True),
-    # The chosen position as shown, from 0. Null for a tie.
+    # The position, as shown and from 0, of the story chosen, rated or put first. Null for a tie.
     Column("side", Integer),
-    # The chosen story. Null for a tie, or for a check's damaged text.
+    # That story. Null for a tie, or for a check's damaged text.
     Column("story_id", ForeignKey("stories.id"), index=True),
+    # The point of a scale, from 1.
+    Column("rating", Integer),
+    # The rank of each story as shown. 1 is the best.
+    Column("ranks", JSON(none_as_null=True)),
 )
 
 # Secrets and the public address, kept here so that replicas share them and a restart keeps them.

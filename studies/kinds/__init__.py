@@ -1,9 +1,11 @@
 """The kinds of study. A new one is a file here and a line in this table."""
 
-from storyjury.studies.kinds import closeness, pairwise, turing
+from storyjury.studies.kinds import closeness, pairwise, ranking, rating, turing
 
 KINDS = {
     "turing": turing.KIND,
     "pairwise": pairwise.KIND,
     "closeness": closeness.KIND,
+    "rating": rating.KIND,
+    "ranking": ranking.KIND,
 }

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from storyjury.db.errors import UserError
 from storyjury.db.systems import HUMAN
-from storyjury.studies.kinds.kind import Kind
-
-_MOST_SYSTEMS = 6
+from storyjury.db.votes import load_votes
+from storyjury.studies.answers.choice import Choice
+from storyjury.studies.kinds.kind import MOST_STORIES, Kind
 
 
 def comparisons(systems: Sequence[str], _compare: str) -> list[tuple[str, ...]]:
@@ -14,8 +14,8 @@ def comparisons(systems: Sequence[str], _compare: str) -> list[tuple[str, ...]]:
         raise UserError(
             f"A closeness study shows a person's story already: take {HUMAN!r} out of `systems`."
         )
-    if not 2 <= len(systems) <= _MOST_SYSTEMS:
-        raise UserError(f"A closeness study needs 2 to {_MOST_SYSTEMS} names in `systems`.")
+    if not 2 <= len(systems) <= MOST_STORIES:
+        raise UserError(f"A closeness study needs 2 to {MOST_STORIES} names in `systems`.")
     return [tuple(systems)]
 
 
@@ -27,6 +27,8 @@ KIND = Kind(
     ),
     aspects={"closeness": "Which story is closest to the reference?"},
     comparisons=comparisons,
-    ties=False,
+    task="a person's story and the systems' stories, and chose the closest to it",
+    form=Choice(ties=False),
+    table=load_votes,
     shows_reference=True,
 )

@@ -1,7 +1,31 @@
 """What sets one kind of study apart from another."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from storyjury.db.votes import load_pairs
+from storyjury.studies.answers.choice import Choice
+from storyjury.studies.answers.form import AnswerForm
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_STORIES = 6  # On one screen, as Story A to Story F.
+
+
+def consent_to(verb: str) -> str:
+    return (
+        "This is a research study about stories told from photos. You will read short stories and "
+        f"{verb} them.\n\n"
+        "We record your answers, the time you take and any comments you write. If a recruiting "
+        "site sent you, we also record your id there, so that you can be paid. Answers may be "
+        "published under a random code, never under your name or id.\n\n"
+        "Taking part is your choice, and you can stop at any time by closing this page. To have "
+        "your answers deleted, tell the researcher who invited you. You must be 18 or older."
+    )
 
 
 @dataclass(frozen=True)
@@ -11,6 +35,11 @@ class Kind:
     aspects: Mapping[str, str]  # Each aspect's question.
     # From the design's `systems` and `compare` to the groups of systems that are shown together.
     comparisons: Callable[[Sequence[str], str], list[tuple[str, ...]]]
-    ties: bool = True
-    tie_label: str = "Tie"  # Its first letter is its key, so it must come after F.
+    task: str  # For the methods section, after "Annotators saw the photos with".
+    form: AnswerForm = field(default_factory=Choice)
+    # Loads a study's answers. The table's columns decide how `analyse` treats it.
+    table: Callable[[Connection, int], "pd.DataFrame"] = load_pairs
+    # Whether results are told from the machine's side, as how often it passed for a person.
+    turing: bool = False
     shows_reference: bool = False
+    consent: str = consent_to("compare")

@@ -25,4 +25,5 @@ KIND = Kind(
         "concreteness": "Which story is more specific to these photos, and less generic?",
     },
     comparisons=comparisons,
+    task="two systems' stories, and chose between them on each aspect",
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from storyjury.db.errors import UserError
 from storyjury.db.systems import HUMAN
+from storyjury.studies.answers.choice import Choice
 from storyjury.studies.kinds.kind import Kind
 
 
@@ -22,5 +23,7 @@ KIND = Kind(
     ),
     aspects={"turing": "Which story did a person write?"},
     comparisons=comparisons,
-    tie_label="Unsure",
+    task="a person's story and a system's, and said which the person had written",
+    form=Choice(tie_label="Unsure"),
+    turing=True,
 )

@@ -1,24 +1,43 @@
 // One item: its stories, its questions and the keys that answer them.
+import { choiceControl, scaleControl } from "./choices.js";
 import { button, element, openDialog, recall, remember } from "./dom.js";
+import { orderControl } from "./order.js";
+import { loadPhotos, prefetch } from "./photos.js";
 import { instructionsContent } from "./steps.js";
-import { prefetch, storiesGrid } from "./stories.js";
+import { storiesGrid } from "./stories.js";
 
+const CONTROLS = { choice: choiceControl, scale: scaleControl, order: orderControl };
 const MAX_COMMENT_CHARACTERS = 2000;
+const PHOTOS_MISSING =
+  "Waiting for the photos… You can go on once they are all here. If they do not come, check " +
+  "your connection, or tell the researcher.";
 
 export function itemView(screen, send) {
   const saved = recall("draft");
   const fresh = { token: screen.token, choices: {}, comment: "", since: Date.now() };
   const draft = saved?.token === screen.token ? saved : fresh;
-  const firstOpen = () => screen.questions.findIndex((q) => !Object.hasOwn(draft.choices, q.aspect));
+  const controls = screen.questions.map(({ aspect, options }, index) => {
+    const given = Object.hasOwn(draft.choices, aspect) ? draft.choices[aspect] : null;
+    const answer = (value) => record(index, value);
+    return CONTROLS[screen.control](`question-${index}`, options, given, answer);
+  });
+  const firstOpen = () => controls.findIndex((control) => !control.complete());
   let current = Math.max(firstOpen(), 0);
   let waiting = false;
 
+  const photos = loadPhotos(screen.photos);
+  const missing = element("p", { class: "missing", role: "alert" }, PHOTOS_MISSING);
+  const ready = photos.loaded.then(() => {
+    missing.hidden = true;
+    refresh();
+  });
   const fieldsets = screen.questions.map((question, index) =>
     element(
       "fieldset",
-      { onfocusin: () => point(index) },
+      // What was clicked gives up the focus, or the arrow keys and Space would change the answer.
+      { onfocusin: () => point(index), onclick: (event) => event.detail && document.activeElement.blur() },
       element("legend", { dir: "auto" }, question.text),
-      element("div", {}, screen.options.map((option) => choice(question, index, option))),
+      controls[index].content,
     ),
   );
   const comment = element("input", {
@@ -41,7 +60,7 @@ export function itemView(screen, send) {
   const help = () => openDialog(node, "Instructions", instructionsContent(screen));
   const node = element(
     "div",
-    { class: "item" },
+    { class: `item ${screen.control}` },
     element(
       "header",
       {},
@@ -49,28 +68,22 @@ export function itemView(screen, send) {
       element("progress", { max: screen.screens, value: screen.number - 1, "aria-label": "Progress" }),
       button("Instructions", help, { class: "quiet" }),
     ),
-    storiesGrid(screen),
+    storiesGrid(screen, photos.images),
+    missing,
     element("div", { class: "questions" }, fieldsets),
     element("footer", {}, comment, next),
   );
 
-  function choice(question, index, option) {
-    const input = element("input", {
-      type: "radio",
-      name: `question-${index}`,
-      value: option.value,
-      checked: draft.choices[question.aspect] === option.value,
-      "aria-keyshortcuts": option.key,
-      onchange: () => choose(index, option.value),
-    });
-    const key = element("kbd", { "aria-hidden": "true" }, option.key.toUpperCase());
-    return element("label", { class: `tone-${option.value}` }, input, option.label, key);
+  function record(index, value) {
+    draft.choices[screen.questions[index].aspect] = value;
+    if (!controls[index].complete()) point(index);
+    else point(firstOpen() < 0 ? index + 1 : firstOpen());
   }
 
-  function choose(index, value) {
-    draft.choices[screen.questions[index].aspect] = value;
-    fieldsets[index].querySelector(`[value="${value}"]`).checked = true;
-    point(firstOpen() < 0 ? index + 1 : firstOpen());
+  function back() {
+    if (controls[current].undo?.()) return;
+    point(current - 1);
+    controls[current].undo?.();
   }
 
   function point(index) {
@@ -85,7 +98,7 @@ export function itemView(screen, send) {
       fieldset.disabled = waiting;
     });
     comment.readOnly = waiting;
-    next.disabled = waiting || firstOpen() >= 0;
+    next.disabled = waiting || !missing.hidden || firstOpen() >= 0;
   }
 
   function submit() {
@@ -100,12 +113,12 @@ export function itemView(screen, send) {
     if (modified || node.querySelector("dialog")) return;
     const key = event.key.toLowerCase();
     // Digits work on any keyboard layout.
-    const option = screen.options.find((o, index) => key === o.key || key === `${index + 1}`);
+    const option = screen.questions[current].options.find((o, index) => key === o.key || key === `${index + 1}`);
     let act = null;
     if (key === "enter" && !event.target.closest?.("button:not(.primary), a")) act = submit;
     else if (event.target === comment) return;
-    else if (key === "backspace") act = () => point(current - 1);
-    else if (option) act = () => choose(current, option.value);
+    else if (key === "backspace") act = back;
+    else if (option) act = () => controls[current].pick(option);
     if (!act) return;
     event.preventDefault();
     event.stopPropagation();
@@ -113,6 +126,7 @@ export function itemView(screen, send) {
     // After a look at a photo, Enter should go on rather than enlarge it again.
     if (option && event.target.closest?.("button")) event.target.blur();
     act();
+    if (act !== submit) fieldsets[current].scrollIntoView({ block: "nearest" });
   }
 
   function setWaiting(isWaiting) {
@@ -122,5 +136,5 @@ export function itemView(screen, send) {
 
   refresh();
   prefetch(screen.upcoming);
-  return { node, onKey, setWaiting };
+  return { node, ready, onKey, setWaiting };
 }

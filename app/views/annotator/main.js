@@ -7,6 +7,7 @@ import { noticeView, welcomeView } from "./steps.js";
 const VIEWS = { welcome: welcomeView, item: itemView, notice: noticeView };
 const DELAYED = "Reconnecting… Keep this page open: what you entered is kept, and will be sent.";
 const UNAVAILABLE = "The study cannot be reached just now. Please reload this page in a minute.";
+const PHOTO_PATIENCE_MILLISECONDS = 1000;
 
 const labels = element("div", { class: "labels" });
 const stage = element("div");
@@ -22,7 +23,7 @@ await new Promise((done) => {
   document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done }));
 });
 
-addEventListener("keydown", (event) => view?.onKey?.(event), { capture: true });
+addEventListener("keydown", (event) => view?.node.isConnected && view.onKey?.(event), { capture: true });
 
 export function update(component) {
   const [screen, acknowledged] = component.data;
@@ -33,12 +34,16 @@ export function update(component) {
   showStatus();
 }
 
-function draw({ remark: newRemark, ...screen }) {
+async function draw({ remark: newRemark, ...screen }) {
   const identity = screen.token ?? JSON.stringify(screen);
   if (identity !== drawn || newRemark) remark = newRemark ?? "";
   if (identity === drawn) return;
   drawn = identity;
   view = VIEWS[screen.step](screen, (message) => outbox.send(message));
+  // An item appears with its photos, or else with a word on why it must wait for them.
+  const { ready } = view;
+  await Promise.race([ready, new Promise((done) => setTimeout(done, PHOTO_PATIENCE_MILLISECONDS))]);
+  if (identity !== drawn) return;
   const notes = [
     screen.preview && "Preview: nothing you answer here is stored.",
     screen.simulated && "Simulated study: only a program votes in it.",

@@ -13,12 +13,7 @@ export function instructionsContent(screen) {
     paragraphs(screen.instructions),
     element("p", {}, "On each screen you are asked:"),
     element("ul", {}, questions),
-    element(
-      "p",
-      { class: "keys" },
-      "To answer by keyboard, press the letter shown on a button, then Enter to go on. " +
-        "Backspace returns to the question before.",
-    ),
+    element("p", { class: "keys" }, screen.keyboard_help),
   ];
 }
 

@@ -3,16 +3,13 @@
 import { element, openDialog } from "./dom.js";
 
 const PER_LINE = 5;
-const url = (thumbnail) => `/thumbnails/${thumbnail}`;
 
-export function prefetch(thumbnails) {
-  for (const thumbnail of thumbnails) new Image().src = url(thumbnail);
-}
-
-export function storiesGrid(screen) {
+export function storiesGrid(screen, images) {
+  const alone = screen.stories.length === 1 && !screen.reference;
   const rows = screen.stories.map((texts, index) => {
     const letter = String.fromCharCode(65 + index);
-    return { texts, name: `Story ${letter}`, badge: letter, tone: letter.toLowerCase() };
+    const names = alone ? { name: "Story" } : { name: `Story ${letter}`, badge: letter };
+    return { texts, ...names, tone: letter.toLowerCase() };
   });
   if (screen.reference) {
     rows.unshift({ texts: screen.reference, name: "Reference", badge: "Reference", tone: "ref" });
@@ -28,12 +25,10 @@ export function storiesGrid(screen) {
     style: `--across:${Math.min(count, PER_LINE)}`,
     "data-stories": screen.stories.length,
   });
-  const photos = screen.photos.map((thumbnail, index) => {
-    const alt = `Photo ${index + 1} of ${count}`;
-    const image = () => element("img", { src: url(thumbnail), alt });
-    const onclick = () => openDialog(grid, alt, image());
+  const photos = images.map((image, index) => {
+    const onclick = () => openDialog(grid, image.alt, image.cloneNode());
     const looks = { class: "photo", style: place(index, 0) };
-    return element("button", { type: "button", "aria-label": `Enlarge: ${alt}`, onclick, ...looks }, image());
+    return element("button", { type: "button", "aria-label": `Enlarge: ${image.alt}`, onclick, ...looks }, image);
   });
   const sections = rows.map((row, index) => {
     const cells = row.texts.map((text, number) => {

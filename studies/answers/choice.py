@@ -1,0 +1,59 @@
+"""One of the stories is chosen, or perhaps none."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from storyjury.db.items import Candidate
+from storyjury.db.votes import TIE, Vote, choice_letter
+from storyjury.studies.answers.form import DAMAGED, AnswerForm, Option, story_options
+
+_TOO_CLOSE_TO_TELL = 0.3
+
+
+@dataclass(frozen=True)
+class Choice(AnswerForm):
+    ties: bool = True
+    tie_label: str = "Tie"  # Its first letter is its key, so it must come after F.
+
+    control = "choice"
+    keyboard_help = (
+        "To answer by keyboard, press the letter shown on a button, then Enter to go on. "
+        "Backspace returns to the question before."
+    )
+    settings = ("ties",)
+    check_wording = "a story against a damaged one"
+    habit_wording = "always choosing one side"
+
+    def options(self, aspect: str, stories: int) -> list[Option]:
+        tie: Option = {"value": TIE, "label": self.tie_label, "key": self.tie_label[0].lower()}
+        return story_options(stories) + [tie] * self.ties
+
+    def read(self, answer: str, stories: int) -> Vote | None:
+        sides = [*range(stories), *[None] * self.ties]
+        return next((Vote(side) for side in sides if choice_letter(side) == answer), None)
+
+    def answer_for(self, felt: Sequence[float]) -> str:
+        best, second = sorted(felt, reverse=True)[:2]
+        tied = self.ties and best - second < _TOO_CLOSE_TO_TELL
+        return TIE if tied else choice_letter(felt.index(best))
+
+    def habit(self, vote: Vote) -> str:
+        return "always a tie" if vote.side is None else "always one side"
+
+    def columns(self, stories: int) -> list[str]:
+        letters = [choice_letter(side) for side in range(stories)]
+        return [
+            *(f"system_{letter}" for letter in letters),
+            *("choice", "chosen"),
+            *(f"story_{letter}" for letter in letters),
+        ]
+
+    def rows(self, aspect: str, vote: Vote, shown: Sequence[Candidate]) -> list[list[object]]:
+        systems = [candidate.system or DAMAGED for candidate in shown]
+        chosen = None if vote.side is None else systems[vote.side]
+        stories = [candidate.story_id for candidate in shown]
+        return [[*systems, choice_letter(vote.side), chosen, *stories]]
+
+    def methods(self, aspects: Collection[str]) -> str:
+        tie = f'They could also answer "{self.tie_label}".' if self.ties else "No tie was offered."
+        return f"{tie} Sides were rotated within each item."

@@ -1,0 +1,51 @@
+"""All the stories are put in order, without ties. The answer is their letters, best first."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from storyjury.db.items import Candidate
+from storyjury.db.votes import Vote, choice_letter
+from storyjury.studies.answers.form import DAMAGED, AnswerForm, Option, story_options
+
+
+@dataclass(frozen=True)
+class Order(AnswerForm):
+    control = "order"
+    keyboard_help = (
+        "To answer by keyboard, press the stories' letters from best to worst, then Enter to go "
+        "on. Backspace takes the last one back."
+    )
+    check_wording = "a story that had to be ranked above damaged ones"
+    habit_wording = "always giving one order"
+
+    def options(self, aspect: str, stories: int) -> list[Option]:
+        return story_options(stories)
+
+    def read(self, answer: str, stories: int) -> Vote | None:
+        letters = [choice_letter(side) for side in range(stories)]
+        if sorted(answer) != letters:
+            return None
+        ranks = tuple(answer.index(letter) + 1 for letter in letters)
+        return Vote(ranks.index(1), ranks=ranks)
+
+    def answer_for(self, felt: Sequence[float]) -> str:
+        return "".join(map(choice_letter, sorted(range(len(felt)), key=lambda side: -felt[side])))
+
+    def habit(self, vote: Vote) -> str:
+        return "always one order"
+
+    def columns(self, stories: int) -> list[str]:
+        return ["system", "rank", "shown", "story"]
+
+    def rows(self, aspect: str, vote: Vote, shown: Sequence[Candidate]) -> list[list[object]]:
+        assert vote.ranks is not None
+        return [
+            [candidate.system or DAMAGED, rank, place, candidate.story_id]
+            for place, (candidate, rank) in enumerate(zip(shown, vote.ranks, strict=True), 1)
+        ]
+
+    def methods(self, aspects: Collection[str]) -> str:
+        return (
+            "No ties were allowed, and no order was filled in beforehand. The stories were "
+            "shuffled for each item, and their places rotated among its annotators."
+        )

@@ -1,0 +1,29 @@
+"""Several systems' stories, put in order."""
+
+from collections.abc import Sequence
+
+from storyjury.db.errors import UserError
+from storyjury.db.votes import load_rankings
+from storyjury.studies.answers.order import Order
+from storyjury.studies.kinds.kind import MOST_STORIES, Kind
+
+
+def comparisons(systems: Sequence[str], _compare: str) -> list[tuple[str, ...]]:
+    if not 3 <= len(systems) <= MOST_STORIES:
+        cure = "Two make a pairwise study." if len(systems) < 3 else "A rating study takes more."
+        raise UserError(f"A ranking study needs 3 to {MOST_STORIES} names in `systems`. {cure}")
+    return [tuple(systems)]
+
+
+KIND = Kind(
+    summary="In what order do 3 to 6 stories come?",
+    instructions=(
+        "Each screen has a series of photos and several stories about them. Read them all, then "
+        "put them in order: pick the best one first, then the next best, and so on to the last."
+    ),
+    aspects={"overall": "Which stories tell these photos best?"},
+    comparisons=comparisons,
+    task="all the systems' stories, and put them in order on each aspect",
+    form=Order(),
+    table=load_rankings,
+)

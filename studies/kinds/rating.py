@@ -1,0 +1,33 @@
+"""One story at a time, on labelled scales. The aspects are the VIST challenge's."""
+
+from collections.abc import Sequence
+
+from storyjury.db.votes import load_ratings
+from storyjury.studies.answers.scale import Scale
+from storyjury.studies.kinds.kind import Kind, consent_to
+
+
+def comparisons(systems: Sequence[str], _compare: str) -> list[tuple[str, ...]]:
+    return [(system,) for system in systems]
+
+
+KIND = Kind(
+    summary="How good is one story, on scales?",
+    instructions=(
+        "Each screen has a series of photos and one story about them. Read the story, then rate "
+        "it on each scale. Take each on its own: a story can do well on one and badly on another."
+    ),
+    aspects={
+        "focus": "The story keeps to one subject.",
+        "coherence": "The story is well built: each sentence follows from the last.",
+        "share": "If these were my photos, I would share this story with them.",
+        "human": "The story reads as if a person wrote it.",
+        "grounding": "The story tells of what can be seen in the photos.",
+        "detail": "The story has a fitting amount of detail.",
+    },
+    comparisons=comparisons,
+    task="one system's story, and rated it on each aspect",
+    form=Scale(),
+    table=load_ratings,
+    consent=consent_to("rate"),
+)
