@@ -124,6 +124,19 @@ def load_judgements(
     ]
 
 
+def load_judged_stories(connection: Connection, study_id: int) -> dict[tuple[str, str], int]:
+    """The id of each story that anyone has judged, by its sequence's key and its system."""
+    query = select(assignments.c.item_id).join(annotators).where(annotators.c.study_id == study_id)
+    answered = set(connection.scalars(query.where(assignments.c.answered_at.is_not(None))))
+    return {
+        (item.sequence, candidate.system): candidate.story_id
+        for item in load_items(connection, study_id)
+        if item.id in answered and not item.is_check
+        for candidate in item.candidates
+        if candidate.system and candidate.story_id
+    }
+
+
 def load_votes(connection: Connection, study_id: int) -> "pd.DataFrame":
     """A row for each vote.
 
@@ -148,12 +161,14 @@ def load_pairs(connection: Connection, study_id: int) -> "pd.DataFrame":
 
 
 def load_ratings(connection: Connection, study_id: int) -> "pd.DataFrame":
-    """A row for each rating."""
+    """A row for each rating, with the `points` of its scale."""
+    design = connection.execute(select(studies.c.design).filter_by(id=study_id)).scalar_one()
 
     def rows(judged: Judgement, vote: Vote) -> Iterable[Sequence[object]]:
-        yield judged.shown[0].system, judged.shown[0].story_id, vote.rating
+        yield judged.shown[0].system, judged.shown[0].story_id, vote.rating, design["points"]
 
-    return _table(load_judgements(connection, study_id), {"system": "str", "story": "int64", "rating": "float64"}, rows)
+    types = {"system": "str", "story": "int64", "rating": "float64", "points": "int64"}
+    return _table(load_judgements(connection, study_id), types, rows)
 
 
 def load_rankings(connection: Connection, study_id: int) -> "pd.DataFrame":

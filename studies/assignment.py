@@ -27,7 +27,7 @@ from storyjury.db.assignments import (
     insert_votes,
     load_assignments,
     load_demand,
-    load_sides,
+    load_given,
     update_assignments,
 )
 from storyjury.db.characters import storable
@@ -35,9 +35,7 @@ from storyjury.db.errors import UserError
 from storyjury.db.items import as_shown, get_item
 from storyjury.db.schema.base import now
 from storyjury.db.studies import Study, lock_study
-from storyjury.db.votes import TIE, choice_letter
 from storyjury.db.workspace import Workspace
-from storyjury.studies.checks import passes
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.selection import choose_checks, choose_items
 
@@ -93,7 +91,8 @@ def start_batch(workspace: Workspace, visitor: Visitor, batch: int) -> bool:
         at, rng = now(), _generator(design, visitor, batch)
         demand = load_demand(connection, study.id, at)
         seen = {assignment.sequence_id for assignment in assigned}
-        slots = choose_items(demand, seen, design.batch_size, rng)
+        held = {assignment.item_id for assignment in assigned}
+        slots = choose_items(demand, seen, design.batch_size, rng, held)
         if not slots:
             return False
         seen |= {slot.sequence_id for slot in slots}
@@ -120,7 +119,7 @@ def submit(
     seconds: float | None = None,
     comment: str = "",
 ) -> Receipt:
-    """Store a choice ("a", "b", ... or "tie") for each aspect. The first answer stands."""
+    """Store an answer for each aspect, as the study's form writes it. The first answer stands."""
     with workspace.write() as connection:
         study = lock_study(connection, visitor.study_id)
         design, annotator = design_of(study), visitor.annotator(connection)
@@ -129,27 +128,24 @@ def submit(
         if assignment is None or assignment.shown_at is None:
             return "withdrawn"
         item = get_item(connection, assignment.item_id)
-        stories = [
-            candidate.story_id for candidate in as_shown(item.candidates, assignment.rotation)
-        ]
-        sides = _sides(design, len(stories), choices)
+        form, shown = design.form, as_shown(item.candidates, assignment.rotation)
+        votes = form.read_all(choices, design.aspects, len(shown))
         if assignment.answered_at is not None:
-            return "repeated" if load_sides(connection, assignment) == sides else "contradicted"
+            return "repeated" if load_given(connection, assignment) == votes else "contradicted"
 
         at = now()
-        insert_votes(connection, assignment, sides, stories)
+        insert_votes(connection, assignment, votes, [candidate.story_id for candidate in shown])
         # The browser's clock leaves out time lost to the network. People cannot stretch it.
         elapsed = max((at - assignment.shown_at).total_seconds(), 0)
         if seconds is None or not (seconds >= 0 and (seconds <= elapsed or study.simulated)):
             seconds = elapsed
-        chosen = [None if side is None else stories[side] for side in sides.values()]
         update_assignments(
             connection,
             [assignment],
             answered_at=at,
             seconds=round(seconds, 3),
             comment=storable(comment).strip()[:MAX_COMMENT_CHARACTERS] or None,
-            passed=passes(chosen) if item.is_check else None,
+            passed=form.passes(votes.values(), shown) if item.is_check else None,
         )
         _advance(connection, study, design, visitor, assigned, at)
         return "stored"
@@ -176,7 +172,8 @@ def _advance(
         if not study.closed_at:
             seen = {a.sequence_id for a in assigned} - {a.sequence_id for a in lapsed}
             demand = load_demand(connection, study.id, at)
-            slots = choose_items(demand, seen, len(lapsed), _generator(design, visitor, batch))
+            held, rng = {a.item_id for a in assigned if a not in lapsed}, _generator(design, visitor, batch)
+            slots = choose_items(demand, seen, len(lapsed), rng, held)
             placed = {old.position: slot for old, slot in zip(lapsed, slots, strict=False)}
             insert_assignments(connection, annotator_id, batch, placed, lease_until)
         rest = unanswered(load_assignments(connection, annotator_id))
@@ -187,12 +184,3 @@ def _advance(
 def _generator(design: Design, visitor: Visitor, batch: int) -> Random:
     """Repeatable for a simulation. For people the check's place must not follow from their id."""
     return Random(f"{design.seed} {visitor.identity} {batch}" if design.simulated else None)
-
-
-def _sides(design: Design, stories: int, choices: Mapping[str, str]) -> dict[str, int | None]:
-    offered: dict[str, int | None] = {choice_letter(side): side for side in range(stories)}
-    if design.ties:
-        offered[TIE] = None
-    if choices.keys() != design.aspects.keys() or not set(choices.values()) <= offered.keys():
-        raise UserError("Each question needs one of the answers offered.")
-    return {aspect: offered[choices[aspect]] for aspect in design.aspects}

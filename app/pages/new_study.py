@@ -1,10 +1,12 @@
 """A form that designs a study."""
 
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
 
+from storyjury.app.views.answer_settings import answer_settings
 from storyjury.app.views.markup import begin_page, show_next_step
 from storyjury.app.views.notices import TEMPLATE, show_note, show_warning
 from storyjury.db.datasets import SPLITS, list_datasets
@@ -12,8 +14,9 @@ from storyjury.db.errors import UserError
 from storyjury.db.systems import HUMAN, list_systems
 from storyjury.db.workspace import Workspace
 from storyjury.studies.creation import create_study, design_warnings, size_in_words
-from storyjury.studies.design import CONSENT, Design, Panel, parse_design
+from storyjury.studies.design import Design, Panel, parse_design
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.kinds.kind import Kind
 
 _NUMBERS = {
     "items": "Photo sequences",
@@ -59,12 +62,12 @@ def render(workspace: Workspace) -> None:
     values["systems"] = third.multiselect("Systems", sorted(names, key=lambda name: name == HUMAN))
     if datasets[dataset].template:
         show_warning(TEMPLATE)
-    if kind == "pairwise" and len(values["systems"]) > 2:
+    if _pairs_can_differ(KINDS[kind], values["systems"]):
         wording = {"first": "The first system against each other one", "all": "All pairs"}
         values["compare"] = st.radio("Pairs", list(wording), format_func=wording.__getitem__)
     values |= _numbers(_NUMBERS)
     with st.expander("Questions, instructions and consent"):
-        values |= _wording(kind)
+        values |= _wording(KINDS[kind])
     with st.expander("Sampling and quality"):
         values |= _numbers(_FINER_NUMBERS)
         left, right = st.columns(2)
@@ -80,6 +83,12 @@ def render(workspace: Workspace) -> None:
         _create(workspace, values, overwrite)
 
 
+def _pairs_can_differ(kind: Kind, systems: list[str]) -> bool:
+    with suppress(UserError):  # Creating the study says what is wrong with the systems.
+        return kind.comparisons(systems, "first") != kind.comparisons(systems, "all")
+    return False
+
+
 def _numbers(labels: dict[str, str]) -> dict[str, int]:
     return {
         key: column.number_input(label, 0, value=int(Design.model_fields[key].default))
@@ -87,17 +96,20 @@ def _numbers(labels: dict[str, str]) -> dict[str, int]:
     }
 
 
-def _wording(kind_name: str) -> dict[str, Any]:
-    kind = KINDS[kind_name]
+def _wording(kind: Kind) -> dict[str, Any]:
     lines = st.text_area(
         "Questions, one a line, as `aspect: question`",
         "\n".join(f"{aspect}: {question}" for aspect, question in kind.aspects.items()),
     )
+    aspects = [line.partition(":")[::2] for line in lines.splitlines() if line.strip()]
+    # What was typed outlives a change of kind. Another kind's own wording does not.
+    if st.session_state.get("consent") in (None, *(other.consent for other in KINDS.values())):
+        st.session_state["consent"] = kind.consent
     return {
-        "aspects": [line.partition(":")[::2] for line in lines.splitlines() if line.strip()],
-        "ties": st.checkbox(f"Offer “{kind.tie_label}” as an answer", kind.ties),
+        "aspects": aspects,
+        **answer_settings(kind.form, [aspect.strip() for aspect, _ in aspects]),
         "instructions": st.text_area("Instructions", kind.instructions),
-        "consent": st.text_area("Consent text", CONSENT, height=200),
+        "consent": st.text_area("Consent text", key="consent", height=200),
     }
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from storyjury.app.views.cards import CardRow, chip, photo_tile, story_grid
 from storyjury.app.views.markup import Html, joined, link, table, tag
@@ -129,6 +130,11 @@ def _vote_chips(tallies: Sequence[Tally]) -> list[Html]:
     chips = []
     for study_id in dict.fromkeys(tally.study.id for tally in tallies):
         own = [tally for tally in tallies if tally.study.id == study_id]
+        if ratings := [rating for tally in own for rating in tally.ratings]:
+            rated = f"rated {fmean(ratings):.1f} of {own[0].study.design['points']}"
+            given = (f"{t.aspect}: {', '.join(map(str, t.ratings))}" for t in own)
+            chips.append(chip(f"{_study_name(own[0])}: {rated}", "", "\n".join(given)))
+            continue
         wins, ties, losses = (sum(getattr(t, n) for t in own) for n in ("wins", "ties", "losses"))
         tone = "good" if wins > losses else "bad" if wins < losses else ""
         text = f"{_study_name(own[0])}: won {wins}, tied {ties}, lost {losses}"
@@ -161,13 +167,15 @@ def score_tables(entry: Entry, shelf: Shelf) -> dict[str, Html]:
 def vote_table(entry: Entry, shelf: Shelf) -> Html | None:
     names = _story_names(entry, shelf)
     found = [(name, tally) for id_, name in names.items() for tally in shelf.tallies.get(id_, [])]
+    rated = any(tally.ratings for _, tally in found)
     rows = [
         [
             link(_study_name(tally), "results", study=tally.study.name),
             *(tally.aspect, name, ", ".join(tally.rivals)),
-            *map(str, (tally.wins, tally.ties, tally.losses)),
+            *("" if tally.ratings else str(n) for n in (tally.wins, tally.ties, tally.losses)),
+            *[", ".join(map(str, tally.ratings))] * rated,
         ]
         for name, tally in sorted(found, key=lambda pair: (pair[1].study.id, pair[1].aspect))
     ]
-    header = ["Study", "Question", "Story", "Against", "Won", "Tied", "Lost"]
+    header = ["Study", "Question", "Story", "Against", "Won", "Tied", "Lost", *["Ratings"] * rated]
     return table(header, rows, text_columns=4) if rows else None

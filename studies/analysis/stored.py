@@ -15,11 +15,12 @@ from storyjury.db.files.cells import Invalid
 from storyjury.db.imported import load_imported, load_sole_stories, store_imported
 from storyjury.db.scores import load_story_scores
 from storyjury.db.studies import IMPORTED, Study, get_study, insert_study
-from storyjury.db.votes import load_votes
+from storyjury.db.votes import load_judged_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness
 from storyjury.studies.analysis.observations import STORY
+from storyjury.studies.kinds import KINDS
 
 FORMAT = 1
 
@@ -45,17 +46,8 @@ def load_judged(connection: Connection, study: Study) -> Evidence:
     if study.kind == IMPORTED:
         evidence = _load_imported(connection, study)
     else:
-        votes = load_votes(connection, study.id)
-        story_ids = {
-            (item, system): story
-            for item, systems, stories in zip(
-                votes["item"].tolist(), votes["systems"], votes["stories"], strict=True
-            )
-            for system, story in zip(systems, stories, strict=True)
-        }
-        if study.kind != "closeness":
-            votes = votes.drop(columns=["systems", "chosen"])
-        evidence = Evidence(votes, turing=study.kind == "turing", story_ids=story_ids)
+        kind, story_ids = KINDS[study.kind], load_judged_stories(connection, study.id)
+        evidence = Evidence(kind.table(connection, study.id), turing=kind.turing, story_ids=story_ids)
     evidence.study, evidence.simulated = study, study.simulated
     evidence.template |= study.template
     return evidence

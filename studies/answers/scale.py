@@ -13,6 +13,16 @@ MOST_POINTS = 10  # Each has a digit for its key.
 AGREEMENT = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")
 Labels = Sequence[str] | Mapping[str, Sequence[str]]  # For all aspects, or by aspect.
 _FELT_RANGE = 7  # What a whole scale spans, in standard deviations of a simulated rater's noise.
+_LONGEST_LABEL = 60
+
+
+def _is_scale(labels: object) -> bool:
+    return (
+        isinstance(labels, list | tuple)
+        and len(labels) > 1
+        and all(type(label) in (str, int) for label in labels)
+        and all(0 < len(str(label).strip()) <= _LONGEST_LABEL for label in labels)
+    )
 
 
 @dataclass(frozen=True)
@@ -33,10 +43,11 @@ class Scale(AnswerForm):
         """Labels imply their number of points. Other points keep the usual labels of the ends."""
         labels = given.get("labels", self.labels)
         lists = list(labels.values()) if isinstance(labels, Mapping) else [labels]
-        if not lists or not all(isinstance(own, list | tuple) and len(own) > 1 for own in lists):
+        if not lists or not all(map(_is_scale, lists)):
             raise UserError(
-                '`labels` is a list, lowest first, as in labels = ["Bad", "Fair", "Good"]. '
-                "Or write [labels], and under it such a list for each aspect."
+                '`labels` is a list, lowest first, as in labels = ["Bad", "Fair", "Good"], each '
+                f"of 1 to {_LONGEST_LABEL} characters. Or write [labels] below the other "
+                "settings, and under it such a list for each aspect."
             )
         if (points := max(map(len, lists))) > MOST_POINTS:
             raise UserError(f"`labels` names {points} points, and a scale can have {MOST_POINTS}.")
@@ -87,12 +98,12 @@ class Scale(AnswerForm):
         return "always one rating"
 
     def columns(self, stories: int) -> list[str]:
-        return ["system", "rating", "label", "story"]
+        return ["system", "rating", "label", "points", "story"]
 
     def rows(self, aspect: str, vote: Vote, shown: Sequence[Candidate]) -> list[list[object]]:
         assert vote.rating is not None
         label = self._labelled(aspect)[vote.rating] or None
-        return [[shown[0].system or DAMAGED, vote.rating, label, shown[0].story_id]]
+        return [[shown[0].system or DAMAGED, vote.rating, label, self.points, shown[0].story_id]]
 
     def methods(self, aspects: Collection[str]) -> str:
         def described(aspect: str) -> str:
