@@ -65,7 +65,9 @@ def _own_outcomes(connection: Connection, sequence_ids: Collection[int]) -> Iter
                         yield study_id, candidate.story_id, aspect, rivals, outcome
 
 
-def _fared(judged: Judgement, vote: Vote, place: int) -> Iterator[tuple[tuple[str, ...], str | int]]:
+def _fared(
+    judged: Judgement, vote: Vote, place: int
+) -> Iterator[tuple[tuple[str, ...], str | int]]:
     """A ranking is a win or a loss against each rival."""
     rivals = {side: str(c.system) for side, c in enumerate(judged.shown) if side != place}
     if vote.rating is not None:

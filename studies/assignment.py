@@ -172,7 +172,10 @@ def _advance(
         if not study.closed_at:
             seen = {a.sequence_id for a in assigned} - {a.sequence_id for a in lapsed}
             demand = load_demand(connection, study.id, at)
-            held, rng = {a.item_id for a in assigned if a not in lapsed}, _generator(design, visitor, batch)
+            held, rng = (
+                {a.item_id for a in assigned if a not in lapsed},
+                _generator(design, visitor, batch),
+            )
             slots = choose_items(demand, seen, len(lapsed), rng, held)
             placed = {old.position: slot for old, slot in zip(lapsed, slots, strict=False)}
             insert_assignments(connection, annotator_id, batch, placed, lease_until)

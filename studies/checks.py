@@ -1,7 +1,7 @@
-"""Attention checks: a person's story against nonsense of about its length."""
+"""Attention checks: nonsense of about a story's length."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
 _FEWEST_WORDS = 5
@@ -40,8 +40,3 @@ def damage(sentences: Sequence[str], pool: Sequence[str], rng: Random) -> list[s
         words[stutter:stutter] = [words[stutter]] * 2
         damaged.append(" ".join(words) + ".")
     return damaged
-
-
-def passes(chosen_stories: Collection[int | None]) -> bool:
-    """The sound story must win most questions. None stands for a tie or the damaged text."""
-    return 2 * sum(story is not None for story in chosen_stories) > len(chosen_stories)

@@ -5,6 +5,7 @@ import json
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,21 +16,15 @@ from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.text import read_text
 from storyjury.db.limits import check_name
 from storyjury.db.studies import IMPORTED, Study
+from storyjury.studies.answers.form import AnswerForm
+from storyjury.studies.answers.scale import MOST_POINTS
 from storyjury.studies.kinds import KINDS
 
 FORMAT = 1
 _MOST_SEED = 2**64
 _MOST_OTHERWISE = 10**15  # A browser's form holds such a number exactly.
 _TEXT_SETTINGS = ("name", "kind", "dataset", "split", "compare", "instructions", "consent")
-CONSENT = (
-    "This is a research study about stories told from photos. You will read short stories and "
-    "compare them.\n\n"
-    "We record your answers, the time you take and any comments you write. If a recruiting site "
-    "sent you, we also record your id there, so that you can be paid. Answers may be published "
-    "under a random code, never under your name or id.\n\n"
-    "Taking part is your choice, and you can stop at any time by closing this page. To have your "
-    "answers deleted, tell the researcher who invited you. You must be 18 or older."
-)
+_FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
 
 
 def _not_a_flag(value: object) -> object:
@@ -97,9 +92,11 @@ class Design(_Settings):
     failed_checks: Whole = Field(1, ge=1)  # This many flag an annotator.
     min_seconds: Real = Field(5, ge=0)  # A median below this flags an annotator.
     aspects: dict[str, Prose] = Field(min_length=1, max_length=9)
-    ties: bool
+    ties: bool = False
+    points: Whole | None = Field(None, ge=2, le=MOST_POINTS)
+    labels: tuple[str, ...] | dict[str, tuple[str, ...]] | None = None
     instructions: Prose
-    consent: Prose = CONSENT
+    consent: Prose
     uniform_text: bool = True
     formatter: Whole = Field(2, ge=1, le=2)  # Its version. See formatting.py.
     simulated: bool = False
@@ -108,6 +105,12 @@ class Design(_Settings):
     @property
     def comparisons(self) -> list[tuple[str, ...]]:
         return KINDS[self.kind].comparisons(self.systems, self.compare)
+
+    @property
+    def form(self) -> AnswerForm:
+        """How this study's questions are answered."""
+        usual = KINDS[self.kind].form
+        return replace(usual, **{key: getattr(self, key) for key in usual.settings})
 
 
 def read_design(path: Path) -> Design:
@@ -148,7 +151,7 @@ def design_toml(design: Design) -> str:
         )
 
     values = design.model_dump(exclude_none=True)
-    tables = {name: values.pop(name) for name in ("aspects", "panel")}
+    tables = {name: values.pop(name) for name in [*values] if isinstance(values[name], dict)}
     return lines(values) + "".join(f"\n[{name}]\n{lines(table)}" for name, table in tables.items())
 
 
@@ -196,7 +199,11 @@ def _design(values: Mapping[str, Any]) -> Design:
     if kind_name not in KINDS:
         raise unknown_name("kind of study", kind_name, KINDS)
     kind = KINDS[kind_name]
-    filled = {"ties": kind.ties, "instructions": kind.instructions, **values, "kind": kind_name}
+    for key in sorted(_FORM_SETTINGS - {*kind.form.settings}):
+        if values.get(key) is not None and values[key] is not False:
+            raise UserError(f"A {kind_name} study has no `{key}`. Take that setting out.")
+    usual = {"instructions": kind.instructions, "consent": kind.consent}
+    filled = {**usual, **kind.form.defaults(values), **values, "kind": kind_name}
     filled["aspects"] = _with_questions(values.get("aspects", kind.aspects), kind.aspects)
     if isinstance(filled["systems"], str):
         filled["systems"] = filled["systems"].split(",")
@@ -213,6 +220,7 @@ def _design(values: Mapping[str, Any]) -> Design:
     if len(set(design.systems)) < len(design.systems):
         raise UserError("`systems` names a system twice.")
     kind.comparisons(design.systems, design.compare)
+    design.form.validate(design.aspects)
     return design
 
 

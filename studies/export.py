@@ -11,13 +11,12 @@ from storyjury.db.files.exports import csv_text
 from storyjury.db.items import load_items
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN, load_stories
-from storyjury.db.votes import choice_letter, load_judgements
+from storyjury.db.votes import load_judgements
 from storyjury.studies.design import design_of
 from storyjury.studies.formatting import display, sentences_for
 from storyjury.studies.status import AnnotatorStatus, study_status
 
 Format = Literal["csv", "jsonl"]
-_DAMAGED = "(damaged)"  # No system can have this name.
 
 
 class ExportTable(NamedTuple):
@@ -34,17 +33,14 @@ class ExportTable(NamedTuple):
 def export_table(
     connection: Connection, study: Study, *, checks: bool = False, counted_only: bool = False
 ) -> ExportTable:
-    """One row per vote, or per answer to a check. `system_a` was shown first, and so on."""
+    """The votes, or those on checks, in the columns of the study's answer form."""
     design = design_of(study)
     judgements = load_judgements(connection, study.id)
     people = study_status(connection, study, judgements).annotators
     flags = {person.annotator: "; ".join(person.flags) for person in people}
-    letters = [choice_letter(side) for side in range(len(design.comparisons[0]))]
     header = [
         *("study", "kind", "item", "annotator", "aspect"),
-        *(f"system_{letter}" for letter in letters),
-        *("choice", "chosen"),
-        *(f"story_{letter}" for letter in letters),
+        *design.form.columns(len(design.comparisons[0])),
         *("reference", "batch", "position", "seconds", "answered_at", "late", "surplus"),
         *("excluded", "passed" if checks else "counted", "flags", "comment"),
         *("simulated", "template_references"),
@@ -53,20 +49,17 @@ def export_table(
     for judged in judgements:
         if judged.item.is_check != checks or (counted_only and not judged.counted):
             continue
-        systems = [candidate.system or _DAMAGED for candidate in judged.shown]
         rows += [
             [
                 *(study.name, study.kind, judged.item.sequence, judged.annotator, aspect),
-                *systems,
-                *(choice_letter(side), None if side is None else systems[side]),
-                *(candidate.story_id for candidate in judged.shown),
+                *answer,
                 *(judged.item.reference_id, judged.batch, judged.position + 1, judged.seconds),
                 *(judged.answered_at.isoformat(timespec="seconds"), judged.late, judged.surplus),
                 *(judged.excluded, judged.passed if checks else judged.counted),
                 *(flags[judged.annotator], judged.comment, study.simulated, study.template),
             ]
             for aspect in design.aspects
-            for side in [judged.sides[aspect]]
+            for answer in design.form.rows(aspect, judged.votes[aspect], judged.shown)
         ]
     return ExportTable(header, rows)
 

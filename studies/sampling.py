@@ -141,7 +141,12 @@ def _checks(
         reference, sound = stories[0], stories[-1]
         sentences = sentences_for(sound, len(sequence.photos))
         divides = bool(sentences and sentences_for(reference, len(sequence.photos)))
-        damaged = [damage(sentences or [sound.text], pool, rng) for _ in model.candidates[1:]]
+        # Nonsense stands beside a person's story or, where an item shows one story, in its place.
+        kept = [Candidate(sound.id, HUMAN)] * (len(model.candidates) > 1)
+        damaged = [
+            Candidate(None, None, damage(sentences or [sound.text], pool, rng))
+            for _ in model.candidates[len(kept) :]
+        ]
         checks.append(
             Item(
                 sequence_id=sequence.id,
@@ -150,10 +155,7 @@ def _checks(
                 quota=0,
                 aligned=model.aligned and divides,
                 sequence=sequence.key,
-                candidates=(
-                    Candidate(sound.id, HUMAN),
-                    *(Candidate(None, None, d) for d in damaged),
-                ),
+                candidates=(*kept, *damaged),
             )
         )
     return checks

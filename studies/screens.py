@@ -7,10 +7,8 @@ from sqlalchemy import Connection
 from storyjury.db.datasets import load_thumbnails
 from storyjury.db.items import Item, as_shown
 from storyjury.db.systems import load_stories
-from storyjury.db.votes import TIE, choice_letter
 from storyjury.studies.design import Design
 from storyjury.studies.formatting import display, sentences_for
-from storyjury.studies.kinds import KINDS
 
 Screen = dict[str, Any]
 _ALIKE = (
@@ -31,6 +29,7 @@ def welcome(design: Design, screens: int, declined: Screen) -> Screen:
         "consent": design.consent,
         "instructions": instructions(design),
         "questions": _questions(design),
+        "keyboard_help": design.form.keyboard_help,
         "screens": screens,
         "declined": declined,
     }
@@ -50,7 +49,7 @@ def item_screen(
 ) -> Screen:
     """The item's photos and stories, and the next item's photos for the browser to fetch early."""
     photos = load_thumbnails(connection, item.sequence_id)
-    shown = as_shown(item.candidates, rotation)
+    form, shown = design.form, as_shown(item.candidates, rotation)
     story_ids = [id_ for id_ in (item.reference_id, *(c.story_id for c in shown)) if id_]
     texts = {
         story.id: sentences_for(story, len(photos)) or [story.text]
@@ -61,13 +60,7 @@ def item_screen(
         sentences = texts[story_id] if story_id else damaged or []
         return display(sentences, item.aligned, design)
 
-    options = [
-        {"value": letter, "label": f"Story {letter.upper()}", "key": letter}
-        for letter in map(choice_letter, range(len(shown)))
-    ]
-    if design.ties:
-        label = KINDS[design.kind].tie_label
-        options.append({"value": TIE, "label": label, "key": label[0].lower()})
+    options = [form.options(aspect, len(shown)) for aspect in design.aspects]
     return {
         "step": "item",
         "photos": photos,
@@ -76,10 +69,15 @@ def item_screen(
         "reference": row(item.reference_id) if item.reference_id else None,
         "stories": [row(candidate.story_id, candidate.damaged) for candidate in shown],
         "instructions": instructions(design),
-        "questions": _questions(design),
-        "options": options,
+        "questions": [
+            question | ({} if own == options[0] else {"options": own})
+            for question, own in zip(_questions(design), options, strict=True)
+        ],
+        "options": options[0],  # For every question that has none of its own.
+        "control": form.control,
+        "keyboard_help": form.keyboard_help,
     }
 
 
-def _questions(design: Design) -> list[dict[str, str]]:
+def _questions(design: Design) -> list[dict[str, Any]]:
     return [{"aspect": aspect, "text": text} for aspect, text in design.aspects.items()]

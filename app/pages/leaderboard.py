@@ -58,7 +58,7 @@ def render(workspace: Workspace) -> None:
             show_caption(
                 "Shaded columns: the share of comparisons won against that study's other systems, "
                 "with a tie as half. ",
-                "To win is to be taken for the person. " * (votes[0]["kind"] == "turing"),
+                "To win is to be taken for the person. " * votes[0]["turing"],
                 link("The study's results", "results", study=votes[0]["study"]),
             )
         elif not number:

@@ -47,7 +47,9 @@ def load_judged(connection: Connection, study: Study) -> Evidence:
         evidence = _load_imported(connection, study)
     else:
         kind, story_ids = KINDS[study.kind], load_judged_stories(connection, study.id)
-        evidence = Evidence(kind.table(connection, study.id), turing=kind.turing, story_ids=story_ids)
+        evidence = Evidence(
+            kind.table(connection, study.id), turing=kind.turing, story_ids=story_ids
+        )
     evidence.study, evidence.simulated = study, study.simulated
     evidence.template |= study.template
     return evidence

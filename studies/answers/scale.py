@@ -59,7 +59,7 @@ class Scale(AnswerForm):
         if isinstance(self.labels, Mapping):
             for name in self.labels.keys() - set(aspects):
                 raise unknown_name("aspect", name, aspects, "`labels` names it.")
-            for name in set(aspects) - self.labels.keys():
+            for name in (aspect for aspect in aspects if aspect not in self.labels):
                 raise UserError(f"`labels` has no list for the aspect {name!r}.")
         for aspect in aspects:
             if (count := len(self._given(aspect))) not in (2, self.points):

@@ -7,14 +7,32 @@ from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.ceiling import SPLITS
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.metric_tests import PERMUTATIONS
 from storyjury.studies.analysis.system_level import RESAMPLES
+from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import StudyFacts
 
-_TASKS = {
-    "turing": "a person's story and a system's, and said which the person had written",
-    "pairwise": "two systems' stories, and chose between them on each aspect",
-    "closeness": "a person's story and the systems' stories, and chose the closest to it",
+_ESTIMATES = {
+    "votes": (
+        "A preference counts a tie as half a win, and has a Wilson interval at the effective "
+        "sample size. Tests against one half are two-sided and Holm-corrected over all pairs and "
+        "aspects. Rankings are Bradley-Terry strengths with sandwich intervals. Agreement is "
+        "Krippendorff's nominal alpha."
+    ),
+    "ratings": (
+        "Differences between systems are least-squares estimates with an effect for each item and "
+        "each annotator, which removes the leniency of raters. Tests against no difference are "
+        "two-sided and Holm-corrected over all pairs and aspects. Agreement is Krippendorff's "
+        "alpha at the ordinal and interval levels."
+    ),
+    "rankings": (
+        "Each ranking was split into its pairs, which stay in one cluster and so do not count as "
+        "independent votes. A preference is the share of rankings that put one system above "
+        "another, with a Wilson interval at the effective sample size. Tests against one half are "
+        "two-sided and Holm-corrected over all pairs and aspects. We also give mean ranks, and "
+        "Bradley-Terry strengths with sandwich intervals."
+    ),
 }
 _ALL = 1000
 
@@ -57,18 +75,14 @@ def _imported(evidence: Evidence) -> str:
 
 def _design(facts: StudyFacts) -> str:
     design = facts.design
-    task = _TASKS.get(design.kind, "stories, and chose among them")
     compared = "; ".join(" vs ".join(group) for group in design.comparisons)
     sentences = [
         f"We sampled {design.items:,} photo sequences from the {design.split} split of "
-        f"{design.dataset} (seed {design.seed}), the same for each comparison: {compared}.",
-        f"Annotators saw the photos with {task}.",
-        f'They could also answer "{facts.tie_label}".'
-        if facts.tie_label
-        else "No tie was offered.",
+        f"{design.dataset} (seed {design.seed}), the same for each of: {compared}.",
+        f"Annotators saw the photos with {KINDS[design.kind].task}.",
+        design.form.methods(design.aspects),
         f"Judgements sought per item: {design.judgements}, in batches of {design.batch_size}.",
-        "System names were hidden, sides were rotated within each item, and nobody saw a "
-        "sequence twice.",
+        "System names were hidden, and nobody saw a sequence twice.",
     ]
     if design.uniform_text:
         sentences.append(
@@ -96,12 +110,12 @@ def _annotators(facts: StudyFacts) -> str:
 def _exclusions(facts: StudyFacts) -> str:
     design = facts.design
     sentences = [
-        f"Attention checks per batch, each a story against a damaged one: {design.checks} "
+        f"Attention checks per batch, each {design.form.check_wording}: {design.checks} "
         f"({facts.checks_passed:,} passed and {facts.checks_failed:,} failed in all)."
         if design.checks
         else "There were no attention checks.",
         f"An annotator was flagged for failed checks ({design.failed_checks} or more), a median "
-        f"time under {design.min_seconds:g} seconds, or always choosing one side. "
+        f"time under {design.min_seconds:g} seconds, or {design.form.habit_wording}. "
         f"Flags raised: {_counts(facts.flags) or 'none'}.",
         f"Annotators excluded: {sum(facts.exclusions.values()):,} ({_counts(facts.exclusions)}), "
         f"with {facts.excluded:,} judgements. Results are given with and without them."
@@ -121,14 +135,7 @@ def _statistics(evidence: Evidence) -> str:
     )
     if evidence.judgements["annotator"].nunique() == 1:
         clustering += " With a single annotator, any interval is clustered by item alone."
-    if "rating" in evidence.judgements:
-        return f"{clustering} Agreement is Krippendorff's alpha at the interval level."
-    return (
-        f"{clustering} A preference counts a tie as half a win, and has a Wilson interval at the "
-        "effective sample size. Tests against one half are two-sided and Holm-corrected over all "
-        "pairs and aspects. Rankings are Bradley-Terry strengths with sandwich intervals. "
-        "Agreement is Krippendorff's nominal alpha."
-    )
+    return f"{clustering} {_ESTIMATES[answers_of(evidence.judgements)]}"
 
 
 def _metrics(evidence: Evidence, found: Correlations) -> str:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from storyjury.app.server import launcher
 from storyjury.db.systems import Story, store_system
-from storyjury.db.votes import load_judgements
+from storyjury.db.votes import Vote, load_judgements
 from storyjury.db.workspace import Workspace
 from storyjury.studies.formatting import format_story
 from storyjury.studies.links import open_link, panel_link, personal_links
@@ -85,9 +85,13 @@ def stored(workspace, study):
         return load_judgements(connection, study.id)
 
 
-def sides(workspace, study):
+def votes(workspace, study):
     aspects = study.design["aspects"]
-    return [[judged.sides[aspect] for aspect in aspects] for judged in stored(workspace, study)]
+    return [[judged.votes[aspect] for aspect in aspects] for judged in stored(workspace, study)]
+
+
+def sides(workspace, study):
+    return [[vote.side for vote in screen] for screen in votes(workspace, study)]
 
 
 def test_a_whole_batch_by_keyboard_reveals_no_system(workspace, server, browser):
@@ -167,6 +171,96 @@ def test_killing_the_server_between_showing_and_submitting_loses_nothing(
     at(late, 2)
     expect(early.get_by_text("Reconnecting")).to_be_hidden()
     assert sides(workspace, study) == [[1, 1, 1], [0, None, 0]]
+
+
+def test_ratings_and_rankings_outlive_a_restart_in_the_middle(workspace, server, browser):
+    settings = {"systems": ["alpha", "beta", "quokka"], "batch_size": 3}
+    rated = make_study(workspace, name="rated", kind="rating", **settings)
+    two = {"plot": "Which plot is best?", "style": "Which style is best?"}
+    ranked = make_study(workspace, name="ranked", kind="ranking", aspects=two, **settings)
+    rater = begin(open_page(browser, open_link(rated, server.url)))
+    ranker = begin(open_page(browser, open_link(ranked, server.url)))
+    press(rater, *"123", "Backspace", *"4512", "Enter")
+    press(ranker, *"ca", "Enter", "b", "Backspace", "Backspace", *"baabc", "Enter")
+    at(rater, 2)
+    at(ranker, 2)
+    for question in rated.design["aspects"].values():
+        rater.get_by_role("group", name=question).get_by_role("radio", name="4 Agree").click()
+    plot = ranker.get_by_role("group", name=two["plot"])
+    plot.get_by_role("button", name="Story A").click()
+    plot.get_by_role("button", name="Story B").dblclick()
+    plot.get_by_role("button", name="Story A").click()
+    ranker.reload()
+    expect(plot.get_by_role("button", pressed=True)).to_have_accessible_name("1st Story B")
+    server.kill()
+    try:
+        press(rater, "Enter")
+        press(ranker, *"acbac", "Enter")
+        expect(ranker.get_by_text("Reconnecting")).to_be_visible()
+    finally:
+        server.start()
+    for page, keys in ((rater, "555551"), (ranker, "abccba")):
+        for number in (3, 4):
+            at(page, number)
+            press(page, *keys, "Enter")
+        expect(page.get_by_label("Completion code")).to_be_visible()
+
+    assert votes(workspace, rated) == [
+        [Vote(0, rating=int(key)) for key in keys]
+        for keys in ("124512", "444444", "555551", "555551")
+    ]
+    assert [[vote.ranks for vote in screen] for screen in votes(workspace, ranked)] == [
+        [(3, 2, 1), (1, 2, 3)],
+        [(2, 1, 3), (2, 1, 3)],
+        *[[(1, 2, 3), (3, 2, 1)]] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "role", "taps", "vote"),
+    [
+        ("rating", "radio", ["2 Disagree"], Vote(0, rating=2)),
+        ("ranking", "button", ["Story C", "Story A", "Story B"], Vote(2, ranks=(2, 3, 1))),
+    ],
+)
+def test_scales_and_orders_fit_a_laptop_and_work_by_touch(
+    workspace, server, browser, kind, role, taps, vote
+):
+    settings = {"systems": ["long1", "long2", "alpha"], "checks": 0}
+    study = make_study(workspace, name=f"touched-{kind}", kind=kind, **settings)
+    link = personal_links(workspace, study, server.url, ["ana"])["ana"]
+    corners = """parts => parts.map((part) => part.getBoundingClientRect())
+        .map((box) => [box.right, box.bottom])"""
+    parts = "#judging :is(img, p, label, button)"
+    laptop = begin(open_page(browser, link, LAPTOP))
+    assert max(y for _, y in laptop.locator(parts).evaluate_all(corners)) <= LAPTOP["height"]
+    phone = open_page(browser, link, PHONE, is_mobile=True, has_touch=True)
+    at(phone, 1)
+    assert max(x for x, _ in phone.locator(parts).evaluate_all(corners)) <= PHONE["width"]
+    for question in study.design["aspects"].values():
+        for name in taps:
+            phone.get_by_role("group", name=question).get_by_role(role, name=name).tap()
+    phone.get_by_role("button", name="Next").tap()
+    at(phone, 2)
+    assert set(*votes(workspace, study)) == {vote}
+
+
+def test_no_vote_without_the_photos_and_none_changed_by_scrolling(workspace, server, browser):
+    study = make_study(workspace, name="unseen", kind="turing", systems=["alpha"])
+    page = open_page(browser, open_link(study, server.url))
+    broken = f"**/{next(workspace.thumbnails.iterdir()).name}*"
+    page.route(broken, lambda route: route.abort())
+    begin(page)
+    page.get_by_role("radio", name="Story A").click()
+    press(page, "ArrowDown", "ArrowRight", "Enter")
+    expect(page.get_by_text("Waiting for the photos")).to_be_visible()
+    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+    page.unroute(broken)
+    expect(page.get_by_text("Waiting for the photos")).to_be_hidden()
+    assert stored(workspace, study) == []
+    press(page, "Enter")
+    at(page, 2)
+    assert sides(workspace, study) == [[0]]
 
 
 def test_a_tab_left_idle_past_its_lease_keeps_its_answers(workspace, server, browser):

@@ -16,10 +16,11 @@ export function itemView(screen, send) {
   const saved = recall("draft");
   const fresh = { token: screen.token, choices: {}, comment: "", since: Date.now() };
   const draft = saved?.token === screen.token ? saved : fresh;
-  const controls = screen.questions.map(({ aspect, options }, index) => {
+  const optionsOf = (index) => screen.questions[index].options ?? screen.options;
+  const controls = screen.questions.map(({ aspect }, index) => {
     const given = Object.hasOwn(draft.choices, aspect) ? draft.choices[aspect] : null;
     const answer = (value) => record(index, value);
-    return CONTROLS[screen.control](`question-${index}`, options, given, answer);
+    return CONTROLS[screen.control](`question-${index}`, optionsOf(index), given, answer);
   });
   const firstOpen = () => controls.findIndex((control) => !control.complete());
   let current = Math.max(firstOpen(), 0);
@@ -113,7 +114,7 @@ export function itemView(screen, send) {
     if (modified || node.querySelector("dialog")) return;
     const key = event.key.toLowerCase();
     // Digits work on any keyboard layout.
-    const option = screen.questions[current].options.find((o, index) => key === o.key || key === `${index + 1}`);
+    const option = optionsOf(current).find((o, index) => key === o.key || key === `${index + 1}`);
     let act = null;
     if (key === "enter" && !event.target.closest?.("button:not(.primary), a")) act = submit;
     else if (event.target === comment) return;
