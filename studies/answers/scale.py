@@ -41,7 +41,11 @@ class Scale(AnswerForm):
 
     def defaults(self, given: Mapping[str, Any]) -> dict[str, object]:
         """Labels imply their number of points. Other points keep the usual labels of the ends."""
-        labels = given.get("labels", self.labels)
+        if (labels := given.get("labels")) is None:
+            labels = self.labels
+            if given.get("points", self.points) != self.points and isinstance(labels, Sequence):
+                labels = (labels[0], labels[-1])
+            return {"points": self.points, "labels": labels}
         lists = list(labels.values()) if isinstance(labels, Mapping) else [labels]
         if not lists or not all(map(_is_scale, lists)):
             raise UserError(
@@ -51,8 +55,6 @@ class Scale(AnswerForm):
             )
         if (points := max(map(len, lists))) > MOST_POINTS:
             raise UserError(f"`labels` names {points} points, and a scale can have {MOST_POINTS}.")
-        if "labels" not in given and str(given.get("points", points)) != str(points):
-            labels = (lists[0][0], lists[0][-1])
         return {"points": points, "labels": labels}
 
     def validate(self, aspects: Collection[str]) -> None:

@@ -15,11 +15,15 @@ from hypothesis import strategies as st
 from storyjury.db.browse_votes import load_tallies
 from storyjury.db.errors import UserError
 from storyjury.db.votes import load_judgements, load_rankings, load_ratings
+from storyjury.studies.analysis import load_study
+from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.answers.order import Order
 from storyjury.studies.design import design_toml, parse_design
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.methods import describe_study
 from storyjury.studies.moderation import erase, exclude
 from storyjury.studies.preview import preview_screen
+from storyjury.studies.report.methods import methods_section
 from storyjury.studies.simulation import simulate_panel
 from tests.corpus import add_dataset
 from tests.studies.test_assignment import wait  # noqa: F401
@@ -203,7 +207,7 @@ def test_checks_are_blind_and_catch_the_idle(workspace, kind, attentive, idle, f
     assert set(read(workspace, KINDS[kind].table, study.id).annotator) == {good.annotator}
 
 
-def test_the_guide_to_adding_a_kind_works(workspace, cli, monkeypatch, tmp_path):
+def test_the_guide_to_adding_a_kind_works(workspace, cli, monkeypatch):
     guide = (Path(__file__).parents[2] / "docs/architecture.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(# studies/kinds/.*?)```", guide, re.DOTALL)[1], added := {})
     monkeypatch.setitem(KINDS, "adequacy", added["KIND"])
@@ -213,10 +217,8 @@ def test_the_guide_to_adding_a_kind_works(workspace, cli, monkeypatch, tmp_path)
     assert screen["reference"]
     assert [option["label"] for option in screen["options"]] == ["None", "Some", "Most", "All"]
     assert simulate_panel(workspace, study) >= 24
-    monkeypatch.setattr("storyjury.studies.report.folder.chart_bytes", lambda *_: b"")
-    assert cli("report", "trial", "--out", tmp_path / "out").code == 0
-    methods = (tmp_path / "out/methods.txt").read_text(encoding="utf-8")
-    assert added["KIND"].task in methods
-    assert 'The scales had 4 points: 1 "None"' in methods
-    results = json.loads((tmp_path / "out/results.json").read_text(encoding="utf-8"))
-    assert results["analyse"]["aspects"]["adequacy"]["ratings"] == 24
+    assert cli("analyse", "trial", "--json").json["aspects"]["adequacy"]["ratings"] == 24
+    facts = read(workspace, describe_study, study)
+    methods = methods_section(load_study(workspace, "trial"), facts, Correlations())
+    assert added["KIND"].task in methods["Design"]
+    assert 'The scales had 4 points: 1 "None"' in methods["Design"]
