@@ -20,8 +20,8 @@ KIND = Kind(
     aspects={
         "focus": "The story keeps to one subject.",
         "coherence": "The story is well built: each sentence follows from the last.",
-        "share": "If these were my photos, I would share this story with them.",
-        "human": "The story reads as if a person wrote it.",
+        "share": "If these were my photos, I would share this story.",
+        "humanlike": "The story reads as if a person wrote it.",
         "grounding": "The story tells of what can be seen in the photos.",
         "detail": "The story has a fitting amount of detail.",
     },

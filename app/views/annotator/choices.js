@@ -39,9 +39,8 @@ export function scaleControl(name, options, given, answer) {
   ]);
   const endsOnly = options.some((option) => !option.label);
   const ends = [options[0], options.at(-1)].map(words);
-  const looks = { class: endsOnly ? "answers bare" : "answers", "data-points": options.length };
   const content = [
-    element("div", looks, control.content),
+    element("div", { class: endsOnly ? "answers bare" : "answers" }, control.content),
     endsOnly && element("div", { class: "ends", "aria-hidden": "true" }, ends),
   ];
   return { ...control, content };

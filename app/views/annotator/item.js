@@ -70,8 +70,8 @@ export function itemView(screen, send) {
       button("Instructions", help, { class: "quiet" }),
     ),
     storiesGrid(screen, photos.images),
-    missing,
     element("div", { class: "questions" }, fieldsets),
+    missing,
     element("footer", {}, comment, next),
   );
 
