@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _EXAMPLES = """\b
 A study file has at least:
   name = "arel-vs-xe"
-  kind = "pairwise"            # or "turing", "closeness"
+  kind = "pairwise"            # or "turing", "closeness", "rating", "ranking"
   dataset = "vist"
   systems = ["arel", "xe-ss"]
   items = 150

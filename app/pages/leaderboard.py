@@ -56,8 +56,10 @@ def render(workspace: Workspace) -> None:
         _show_board(board, simulated)
         if not number and votes:
             show_caption(
-                "Shaded columns: the share of comparisons won against that study's other systems, "
-                "with a tie as half. ",
+                "Shaded columns: mean ratings. "
+                if votes[0]["rated"]
+                else "Shaded columns: the share of comparisons won against that study's other "
+                "systems, with a tie as half. ",
                 "To win is to be taken for the person. " * votes[0]["turing"],
                 link("The study's results", "results", study=votes[0]["study"]),
             )

@@ -114,9 +114,10 @@ def _score(board: Board, system: str, metric: str) -> Html:
 def _preference(judged: Record | None) -> Html:
     if judged is None:
         return tag("span.sj-judged", "-")
-    interval = tag("small", interval_text(_bounds(judged, 100)))
+    scale, form = (1, ".2f") if judged["rated"] else (100, ".1%")
+    interval = tag("small", interval_text(_bounds(judged, scale)))
     votes = f"{judged['votes']:,} votes"
-    return tag("span.sj-judged", f"{judged['preference']:.1%}", interval, title=votes)
+    return tag("span.sj-judged", format(judged["preference"], form), interval, title=votes)
 
 
 def board_csv(board: Board) -> str:

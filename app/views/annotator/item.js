@@ -25,11 +25,13 @@ export function itemView(screen, send) {
   const firstOpen = () => controls.findIndex((control) => !control.complete());
   let current = Math.max(firstOpen(), 0);
   let waiting = false;
+  let pictured = false;
 
   const photos = loadPhotos(screen.photos);
   const missing = element("p", { class: "missing", role: "alert" }, PHOTOS_MISSING);
   const ready = photos.loaded.then(() => {
-    missing.hidden = true;
+    missing.remove();
+    pictured = true;
     refresh();
   });
   const fieldsets = screen.questions.map((question, index) =>
@@ -99,7 +101,7 @@ export function itemView(screen, send) {
       fieldset.disabled = waiting;
     });
     comment.readOnly = waiting;
-    next.disabled = waiting || !missing.hidden || firstOpen() >= 0;
+    next.disabled = waiting || !pictured || firstOpen() >= 0;
   }
 
   function submit() {
