@@ -15,6 +15,7 @@ from storyjury.db.metric_labels import in_usual_order, metric_label
 from storyjury.db.systems import load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.frames import rankings, records
 from storyjury.studies.report.sheets import Sheet
 from storyjury.studies.report.wording import number
 
@@ -23,6 +24,8 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
     item = point["item"]
     systems = [point[name] for name in ("system", "system_a", "system_b") if name in point]
     judgements = evidence.on_point(point["aspect"], item, systems)
+    if "rank" in judgements:
+        judgements = _whole_rankings(judgements)
     if "rating" not in judgements:
         rivals = judgements["systems"] if "systems" in judgements else _pairs(judgements)
         systems = list(dict.fromkeys([*systems, *(name for shown in rivals for name in shown)]))
@@ -46,6 +49,16 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
     show_sheet(_answers(judgements), downloads=False)
 
 
+def _whole_rankings(stories: pd.DataFrame) -> pd.DataFrame:
+    """A row for each ranking, with its `systems` as shown and their `order`."""
+    rows = []
+    for _, own in rankings(stories).groupby("vote"):
+        shown = own.sort_values("position") if "position" in own else own
+        order = " > ".join(" = ".join(equal) for _, equal in own.groupby("rank")["system"])
+        rows.append({**records(own)[0], "systems": tuple(shown["system"]), "order": order})
+    return pd.DataFrame(rows)
+
+
 def _pairs(votes: pd.DataFrame) -> list[tuple[str, str]]:
     return list(zip(votes["system_a"], votes["system_b"], strict=True))
 
@@ -62,6 +75,8 @@ def _answers(judgements: pd.DataFrame) -> Sheet:
     for row in judgements.to_dict("records"):
         if "rating" in row:
             shown, answer = row["system"], f"{row['rating']:g}"
+        elif "order" in row:
+            shown, answer = ", ".join(row["systems"]), row["order"]
         else:
             systems = row.get("systems") or (row["system_a"], row["system_b"])
             letters = dict(zip(ascii_lowercase, systems, strict=False))
