@@ -106,13 +106,14 @@ def _item(
     # Sides rotate among annotators. With three stories or more, neighbours must vary too.
     names = Random(f"{design.seed} {sequence.key} sides").sample(group, len(group))
     reference = [story_by(HUMAN)] if KINDS[design.kind].shows_reference else []
-    shown = [*map(story_by, names), *reference]
+    # A story shown alone is compared with the other systems', so it must be laid out as they are.
+    alike = [*map(story_by, names if len(names) > 1 else design.systems), *reference]
     return Item(
         sequence_id=sequence.id,
         reference_id=reference[0].id if reference else None,
         is_check=False,
         quota=design.judgements,
-        aligned=all(sentences_for(story, len(sequence.photos)) for story in shown),
+        aligned=all(sentences_for(story, len(sequence.photos)) for story in alike),
         sequence=sequence.key,
         candidates=tuple(Candidate(story_by(name).id, name) for name in names),
     )

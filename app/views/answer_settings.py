@@ -24,14 +24,16 @@ def _points(form: Scale, _aspects: Collection[str]) -> int:
 
 
 def _labels(form: Scale, aspects: Collection[str]) -> Labels:
-    by_prefix = {"": form.labels} if not isinstance(form.labels, Mapping) else {
-        f"{aspect}: ": labels for aspect, labels in form.labels.items()
-    }
+    by_prefix = (
+        {"": form.labels}
+        if not isinstance(form.labels, Mapping)
+        else {f"{aspect}: ": labels for aspect, labels in form.labels.items()}
+    )
     typed = st.text_area(
         "Labels from worst to best, with `|` between: one for each point, or just the two ends",
         "\n".join(prefix + " | ".join(labels) for prefix, labels in by_prefix.items()),
         height=68,
-        help="For an aspect with labels of its own, add a line such as `focus: Rambling | Focused`.",
+        help="For one aspect alone, add a line such as `focus: Rambling | Focused`.",
     )
     shared, own = [], {}
     for line in filter(str.strip, typed.splitlines()):

@@ -38,5 +38,8 @@ def _standings(judgements: pd.DataFrame) -> Iterator[tuple[object, ...]]:
         if rated:
             votes, found = len(own), mean(floats(own["rating"]), Clusters.of(own))
         else:
-            votes, found = own["vote"].nunique(), panel_share(floats(own["score"]), Clusters.of(own))
+            votes, found = (
+                own["vote"].nunique(),
+                panel_share(floats(own["score"]), Clusters.of(own)),
+            )
         yield system, aspect, votes, found.value, found.low, found.high

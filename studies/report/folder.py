@@ -19,6 +19,7 @@ from storyjury.db.studies import IMPORTED, get_study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import analyse, correlate, load_study
 from storyjury.studies.analysis.correlation import Correlations
+from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.charts.export import chart_bytes
 from storyjury.studies.charts.metrics import featured, heat_map, histograms, scatter
@@ -102,7 +103,7 @@ def write_report(
         "methods.tex": "".join(
             f"\\paragraph{{{head}}} {_latex_prose(text)}\n\n" for head, text in methods.items()
         ),
-        "ratings.csv" if "rating" in votes else "votes.csv": _csv(votes),
+        f"{answers_of(votes)}.csv": _csv(votes),
         "results.json": json.dumps(numbers, indent=2, allow_nan=False) + "\n",
     }
     if len(evidence.scores):

@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 
 from storyjury.db.browse_votes import load_tallies
 from storyjury.db.errors import UserError
+from storyjury.db.items import load_items
+from storyjury.db.systems import Story, store_system
 from storyjury.db.votes import load_judgements, load_rankings, load_ratings
 from storyjury.studies.analysis import load_study
 from storyjury.studies.analysis.correlation import Correlations
@@ -157,6 +159,15 @@ def test_a_rater_who_returns_late_still_sees_them_equally_often(workspace, wait)
         wait(40 * number)
         rate(judge)
     assert Counter(read(workspace, load_ratings, study.id).system) == dict.fromkeys(SYSTEMS, 2)
+
+
+def test_no_system_is_rated_in_a_layout_of_its_own(workspace):
+    dataset = add_dataset(workspace)
+    told = [Story(n + 1, f"a{n}", "test", "One long tale, in one breath.") for n in range(12)]
+    with workspace.write() as connection:
+        store_system(connection, dataset, "prose", "imported", told)
+    study = make_study(workspace, kind="rating", systems=["alpha", "prose"])
+    assert {item.aligned for item in read(workspace, load_items, study.id)} == {False}
 
 
 def test_a_ranking_is_kept_by_system_whatever_order_was_shown(workspace, cli):
