@@ -178,7 +178,7 @@ def insert_votes(
 
 
 def load_given(connection: Connection, assignment: Assignment) -> dict[str, Vote]:
-    query = select(votes.c["aspect", "side", "rating", "ranks"])
+    query = select(*votes.c["aspect", "side", "rating", "ranks"])
     rows = connection.execute(query.where(votes.c.assignment_id == assignment.id))
     return {aspect: Vote.stored(*vote) for aspect, *vote in rows}
 
