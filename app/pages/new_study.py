@@ -100,6 +100,7 @@ def _wording(kind: Kind) -> dict[str, Any]:
     lines = st.text_area(
         "Questions, one a line, as `aspect: question`",
         "\n".join(f"{aspect}: {question}" for aspect, question in kind.aspects.items()),
+        height="content",
     )
     aspects = [line.partition(":")[::2] for line in lines.splitlines() if line.strip()]
     # What was typed outlives a change of kind. Another kind's own wording does not.

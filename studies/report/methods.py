@@ -22,9 +22,9 @@ _ESTIMATES = {
     ),
     "ratings": (
         "Differences between systems are least-squares estimates with an effect for each item and "
-        "each annotator, which removes the leniency of raters. Tests against no difference are "
-        "two-sided and Holm-corrected over all pairs and aspects. Agreement is Krippendorff's "
-        "alpha at the ordinal and interval levels."
+        "each annotator, as far as the data allow, which removes the leniency of raters. Tests "
+        "against no difference are two-sided and Holm-corrected over all pairs and aspects. "
+        "Agreement is Krippendorff's alpha at the ordinal and interval levels."
     ),
     "rankings": (
         "Each ranking was split into its pairs, which stay in one cluster and so do not count as "
@@ -64,9 +64,10 @@ def _imported(evidence: Evidence) -> str:
     table = evidence.judgements
     named = table["annotator"][table["annotator"] != ""].nunique()
     people = f"Annotators: {named:,}." if named else "The files name no annotators."
+    items = len(set(table["item"]) - {""})
     return (
-        f"The {len(table):,} {'ratings' if 'rating' in table else 'votes'} on "
-        f"{table['item'].nunique():,} items were gathered with another tool and read from "
+        f"The {len(table):,} {answers_of(table)}{f' on {items:,} items' * bool(items)} were "
+        "gathered with another tool and read from "
         f"{some_of(evidence.files, _ALL)}, which do not record the instructions or recruitment. "
         f"{people} Invalid answers left out: {len(evidence.invalid):,}. "
         f"Answers marked as excluded or rejected: {int(table['excluded'].sum()):,}."

@@ -10,7 +10,7 @@ const CONTROLS = { choice: choiceControl, scale: scaleControl, order: orderContr
 const MAX_COMMENT_CHARACTERS = 2000;
 const PHOTOS_MISSING =
   "Waiting for the photos… You can go on once they are all here. If they do not come, check " +
-  "your connection, or tell the researcher.";
+  "your connection and reload the page, or tell the researcher.";
 
 export function itemView(screen, send) {
   const saved = recall("draft");

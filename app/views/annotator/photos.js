@@ -18,7 +18,7 @@ export function loadPhotos(thumbnails) {
     image.onload = arrived;
     image.onerror = () => {
       const wait = RETRY_SECONDS[Math.min(tries++, RETRY_SECONDS.length - 1)];
-      setTimeout(() => image.isConnected && load(), wait * 1000);
+      setTimeout(() => image.closest("#judging") && load(), wait * 1000);
     };
     load();
     if (image.complete && image.naturalWidth) arrived();
