@@ -18,7 +18,7 @@ _PAIR = ("system_a", "system_b")
 _NOUNS = {"choice": "votes", "rating": "ratings", "rank": "ranks"}
 _OPTIONAL = {
     "choice": ("kind", "length_a", "length_b"),
-    "rating": (),
+    "rating": ("points",),
     "rank": ("shown", "judgement", "length"),
 }
 # A table's answers, each as its row's index and values or as the reason why it has none.

@@ -35,7 +35,7 @@ _OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "rank": ("Answer.rank",),
     "shown": ("position",),
     "seconds": ("WorkTimeInSeconds",),
-    **dict.fromkeys(("kind", "judgement", "length", "length_a", "length_b", *FLAGS), ()),
+    **dict.fromkeys(("kind", "judgement", "points", "length", "length_a", "length_b", *FLAGS), ()),
 }
 
 

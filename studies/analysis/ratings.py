@@ -141,8 +141,11 @@ def _corrected(found: list[list[Any]]) -> pd.DataFrame:
 
 
 def _distribution(aspect: str, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
-    if "points" in rows:
-        return distribution(rows, "rating", range(1, int(rows["points"].max()) + 1))
+    # In a file from elsewhere, a column of that name may mean something else.
+    if "points" in rows and rows["points"].nunique() == 1 and rows["points"].max() <= _MOST_POINTS:
+        scale = range(1, int(rows["points"].max()) + 1)
+        if rows["rating"].isin(scale).all():
+            return distribution(rows, "rating", scale)
     if rows["rating"].nunique() > _MOST_POINTS:
         least = float(np.ptp(rows["rating"])) / (_MOST_POINTS - 1)
         step = next(s for k in (1, 2, 5, 10) if (s := k * 10.0 ** floor(log10(least))) >= least)
