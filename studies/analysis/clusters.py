@@ -28,6 +28,10 @@ class Estimate:
     high: float = nan
     p: float = nan
 
+    def within(self, lowest: float, highest: float) -> "Estimate":
+        """With its interval cut to the values that are possible."""
+        return Estimate(self.value, max(self.low, lowest), min(self.high, highest), self.p)
+
 
 @dataclass(frozen=True)
 class Spread:

@@ -53,4 +53,4 @@ def _mean_rank(own: pd.DataFrame) -> Estimate:
     found = mean(floats(own["rank"]), clusters)
     if clusters.annotators == 1:
         return Estimate(found.value)
-    return replace(found, low=max(found.low, 1), high=min(found.high, float(own["among"].max())))
+    return found.within(1.0, float(own["among"].max()))

@@ -50,7 +50,7 @@ def analyse_ratings(table: pd.DataFrame) -> Results:
     aspects, systems, pairs, spreads = [], [], [], []
     for aspect, rows in by_aspect(kept):
         aspects.append(_summary(aspect, rows, notes))
-        systems += _means(aspect, rows, notes)
+        systems += _means(aspect, rows, _scale(ratings), notes)
         pairs += _differences(aspect, rows, notes)
         spreads.append(_distribution(aspect, rows, notes))
     everyone = ratings[~ratings["surplus"]]
@@ -64,7 +64,7 @@ def analyse_ratings(table: pd.DataFrame) -> Results:
         systems=pd.DataFrame(systems),
         pairs=_corrected(pairs),
         pairs_with_excluded=_corrected(with_excluded),
-        annotators=_annotators(ratings),
+        raters=_raters(ratings),
         distribution=pd.concat(spreads or [pd.DataFrame()], ignore_index=True),
         notes=[*left_out(ratings), *notes.lines(len(aspects))],
         answers="ratings",
@@ -89,7 +89,16 @@ def _summary(aspect: str, rows: pd.DataFrame, notes: Notes) -> dict[str, Any]:
     }
 
 
-def _means(aspect: str, rows: pd.DataFrame, notes: Notes) -> list[dict[str, Any]]:
+def _scale(ratings: pd.DataFrame) -> tuple[float, float]:
+    """Its ends or, where they are not stated, the lowest and highest rating that anyone gave."""
+    stated = [1, ratings["points"].max()] if "points" in ratings else []
+    ends = [*stated, ratings["rating"].min(), ratings["rating"].max()]
+    return float(min(ends)), float(max(ends))
+
+
+def _means(
+    aspect: str, rows: pd.DataFrame, scale: tuple[float, float], notes: Notes
+) -> list[dict[str, Any]]:
     means: list[dict[str, Any]] = []
     for system, own in rows.groupby("system"):
         clusters = Clusters.of(own)
@@ -100,8 +109,14 @@ def _means(aspect: str, rows: pd.DataFrame, notes: Notes) -> list[dict[str, Any]
             notes.add(aspect, "No interval for a system with one item or identical ratings.")
         elif clusters.annotators == 1:
             notes.add(aspect, ONE_ANNOTATOR)
+        if (estimate.low < scale[0] or estimate.high > scale[1]) and "points" not in rows:
+            notes.add(
+                aspect,
+                f"Intervals of means stop at {scale[0]:g} and {scale[1]:g}, the lowest and "
+                "highest ratings given. On a longer scale they would reach further.",
+            )
         row = {"aspect": aspect, "system": system, "ratings": len(own)}
-        means.append(row | interval_columns(estimate, "mean"))
+        means.append(row | interval_columns(estimate.within(*scale), "mean"))
     return sorted(means, key=lambda row: -row["mean"])
 
 
@@ -154,7 +169,7 @@ def _distribution(aspect: str, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame
     return distribution(rows, "rating")
 
 
-def _annotators(ratings: pd.DataFrame) -> pd.DataFrame:
+def _raters(ratings: pd.DataFrame) -> pd.DataFrame:
     """`leniency` is how far above the counted others someone rated the same stories."""
     story, counts = ["aspect", "item", "system"], ~ratings["excluded"]
     table = ratings.assign(count=counts, total=ratings["rating"] * counts)

@@ -22,6 +22,7 @@ class Results:
     notes: list[str] = field(default_factory=list)
     distribution: pd.DataFrame = field(default_factory=pd.DataFrame)  # Of ratings, or of ranks.
     by_length: pd.DataFrame = field(default_factory=pd.DataFrame)
+    raters: pd.DataFrame = field(default_factory=pd.DataFrame)  # `annotators`, for ratings.
     answers: Answers = "votes"
     schedule: Schedule | None = None  # The sequential design that the tests allow for.
 
@@ -34,4 +35,5 @@ class Results:
             for row in records(getattr(self, name)):
                 aspects.setdefault(row.pop("aspect"), {}).setdefault(name, []).append(row)
         found = {"aspects": aspects, "annotators": records(self.annotators), "notes": self.notes}
+        found |= {"raters": records(self.raters)} if self.answers == "ratings" else {}
         return found | ({"sequential": asdict(self.schedule)} if self.schedule else {})

@@ -190,7 +190,7 @@ def rating_sheets(results: Results) -> dict[str, Sheet]:
             "Annotators",
             "Leniency is how far above the others someone rated the same stories. Seconds is the "
             "median per story.",
-            records(results.annotators),
+            records(results.raters),
             _PERSON,
             {
                 "Ratings": "ratings",

@@ -72,6 +72,14 @@ def differences(old, new, place=""):
         yield f"{place} was {old!r:.200} and is {new!r:.200}"
 
 
+def corrected(command, old):
+    """A recorded answer, with the right value wherever the release gave a wrong one."""
+    if command == "analyse simulated-ratings --json":  # Its intervals left the five-point scale.
+        for system in old["aspects"]["simulated"]["systems"].values():
+            system.update(low=max(system["low"], 1.0), high=min(system["high"], 5.0))
+    return old
+
+
 def rows_of(export):
     if export.startswith("{"):
         return [json.loads(line) for line in export.splitlines()]
@@ -117,7 +125,7 @@ def test_exports_and_results_are_the_same(opened, release, cli):
         outcome = cli(*command.split())
         assert outcome.code == 0, (command, outcome.err)
         old, new = map(rows_of, (old, outcome.out)) if isinstance(old, str) else (old, outcome.json)
-        changed += differences(old, new, f"{command}: ")
+        changed += differences(corrected(command, old), new, f"{command}: ")
     assert changed == []
 
 
