@@ -78,7 +78,12 @@ def _shortage(
             f"{without_photos:,} lack a photo: `storyjury data import --photos DIR` adds photos."
         )
     for name, stories in told.items():
-        if not stories and in_split:
+        if not stories and in_split and name == HUMAN:
+            lines.append(
+                "This study shows people's stories, and that split has none. A pairwise or "
+                "rating study of systems alone needs none."
+            )
+        elif not stories and in_split:
             lines.append(
                 f"{name!r} has no story for any {design.split} sequence. Stories keyed by album "
                 "do not say which photos they tell, so they cannot be used."

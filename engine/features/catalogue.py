@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from storyjury.db.errors import UserError, unknown_name
+from storyjury.engine.features.hub import Pinned
 from storyjury.engine.features.store import EncoderTag, FeatureSource
 
 AREL_RELEASE = "AREL release"
 TORCHVISION_RESNET152 = "torchvision ResNet152_Weights.IMAGENET1K_V1"
+SIGLIP = Pinned("google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ ENCODERS = {
     "resnet152": EncoderSpec(TORCHVISION_RESNET152, 2048),
     "resnet50": EncoderSpec("timm/resnet50.a1_in1k", 2048),
     "resnet18": EncoderSpec("timm/resnet18.a1_in1k", 512),
-    "siglip": EncoderSpec("google/siglip-base-patch16-224", 768, reads_text=True),
+    "siglip": EncoderSpec(SIGLIP.repository, 768, reads_text=True),
 }
 
 

@@ -14,11 +14,12 @@ from PIL import Image
 from storyjury.db.errors import UserError
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.catalogue import (
+    SIGLIP,
     TORCHVISION_RESNET152,
     check_reproducible,
     encoder_tag,
 )
-from storyjury.engine.features.hub import fetching, hub_file, quiet_transformers
+from storyjury.engine.features.hub import fetching, hub_file
 from storyjury.engine.features.store import EncoderTag, Matrix
 
 _SIDE = 224
@@ -110,18 +111,14 @@ class SigLIP(Encoder):
     def crop(self, image: Image.Image) -> Image.Image:
         return image.resize((_SIDE, _SIDE), Image.Resampling.BICUBIC)
 
-    def _load(self, class_name: str) -> Any:
-        with fetching(self.tag.weights):
-            return getattr(quiet_transformers(), class_name).from_pretrained(self.tag.weights)
-
     @cached_property
     def _vision(self) -> Any:
-        return self._load("SiglipVisionModel").to(self.device, torch.float32)
+        return SIGLIP.load("SiglipVisionModel").to(self.device, torch.float32)
 
     @cached_property
     def _text(self) -> tuple[Any, Any]:
-        model = self._load("SiglipTextModel").to(self.device, torch.float32)
-        return self._load("AutoTokenizer"), model
+        model = SIGLIP.load("SiglipTextModel").to(self.device, torch.float32)
+        return SIGLIP.load("AutoTokenizer"), model
 
     def _embed(self, pixels: torch.Tensor) -> torch.Tensor:
         vectors: torch.Tensor = self._vision(pixel_values=pixels * 2 - 1).pooler_output

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from storyjury.db.errors import UserError
@@ -96,6 +97,29 @@ def hub_file(repository: str, name: str) -> str:
 
     cached = try_to_load_from_cache(repository, name)
     return cached if isinstance(cached, str) else hf_hub_download(repository, name)
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """A model at one commit, so that a change on the hub moves no score."""
+
+    repository: str
+    revision: str
+
+    def __str__(self) -> str:
+        return f"{self.repository}@{self.revision[:8]}"
+
+    def load(self, class_name: str, **options: Any) -> Any:
+        """Through that class of transformers."""
+        with fetching(self.repository):
+            loader = getattr(quiet_transformers(), class_name)
+            return loader.from_pretrained(self.repository, revision=self.revision, **options)
+
+    def is_downloaded(self) -> bool:
+        from huggingface_hub import try_to_load_from_cache
+
+        found = try_to_load_from_cache(self.repository, "model.safetensors", revision=self.revision)
+        return isinstance(found, str)
 
 
 def quiet_transformers() -> Any:

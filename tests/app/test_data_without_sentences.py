@@ -127,4 +127,4 @@ def test_photos_alone_are_studied_without_checks(cli, workspace, with_systems, c
         assert get_study(connection, "pairwise").design["checks"] == 0
     for kind in ("turing", "closeness"):
         refused = create_study(kind)
-        assert refused.code == 2
+        assert (refused.code, "shows people's stories" in refused.err) == (2, True)
