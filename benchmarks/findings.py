@@ -16,10 +16,10 @@ from storyjury.db.systems import load_references
 from storyjury.db.workspace import Workspace
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.store import open_features
-from storyjury.engine.metrics.references import ReferenceIndex
+from storyjury.engine.metrics.builtin.reward import learned_rewards
+from storyjury.engine.metrics.scoring.references import ReferenceIndex
 from storyjury.engine.runs.folder import RunFolder, list_runs
 from storyjury.engine.runs.matching import has_features, prepare_sequences
-from storyjury.engine.runs.reward_metric import learned_rewards
 from storyjury.engine.runs.teller import load_teller
 
 # The AREL paper's two stories that game METEOR and ROUGE-L, a part for each photo.

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from benchmarks.scoring import USUAL_SCORER, check_equal
 from benchmarks.table import Row, cpu_seconds, ratio_row, run_python
-from storyjury.engine.metrics.meteor import meteor_process, stop_meteor
-from storyjury.engine.metrics.meteor.aligner import Aligner, load_aligner
-from storyjury.engine.metrics.meteor.index import load_index
+from storyjury.engine.metrics.matching.meteor import meteor_process, stop_meteor
+from storyjury.engine.metrics.matching.meteor.aligner import Aligner, load_aligner
+from storyjury.engine.metrics.matching.meteor.index import load_index
 from tests.conftest import REFERENCE_DATA
 from tests.engine.metrics.meteor.published import SYSTEMS, VIST, lines_by_album
 
@@ -112,9 +112,9 @@ def _reward() -> Row:
     from benchmarks.made_up import FixedLengths, made_up_objective
     from benchmarks.training import seconds_in_turns, tuned_step
     from storyjury.engine.data.vocabulary import END_WORD, Vocabulary
-    from storyjury.engine.metrics.files import read_references
+    from storyjury.engine.metrics.scoring.files import read_references
+    from storyjury.engine.recipes.table import get_recipe, preset_values
     from storyjury.engine.training.examples import Examples
-    from storyjury.engine.training.recipes import get_recipe, preset_values
 
     told = read_references(REFERENCE_DATA / VIST).stories
     counts = Counter(word for story in told for word in story.text.split())

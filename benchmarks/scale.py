@@ -71,9 +71,9 @@ def _importing(workspace: Workspace, scale: int) -> Work:
 
 
 def _scoring(workspace: Workspace, _scale: int) -> Work:
-    from storyjury.engine.metrics.names import parse_metrics
-    from storyjury.engine.metrics.results import Settings
-    from storyjury.engine.metrics.stored import score_systems
+    from storyjury.engine.metrics.scoring.results import Settings
+    from storyjury.engine.metrics.scoring.stored import score_systems
+    from storyjury.engine.metrics.table import parse_metrics
 
     with workspace.read() as connection:
         systems = [get_system(connection, name) for name in _SCORED]

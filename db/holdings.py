@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, func, select, union
 
 from storyjury.db.errors import some_of
-from storyjury.db.metric_labels import in_usual_order, metric_label
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.schema.corpus import stories
 from storyjury.db.schema.imported import imported_stories
 from storyjury.db.schema.scores import story_scores, system_scores

@@ -11,10 +11,10 @@ from huggingface_hub import constants, try_to_load_from_cache
 
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.catalogue import ENCODERS, TORCHVISION_RESNET152
-from storyjury.engine.metrics.java import MetricUnavailable, java_version
-from storyjury.engine.metrics.meteor.cache import is_whole
-from storyjury.engine.metrics.meteor.index import index_folder
-from storyjury.engine.metrics.spice import missing_corenlp, spice_java
+from storyjury.engine.java import MetricUnavailable, java_version
+from storyjury.engine.metrics.matching.meteor.cache import is_whole
+from storyjury.engine.metrics.matching.meteor.index import index_folder
+from storyjury.engine.metrics.matching.spice import missing_corenlp, spice_java
 
 
 def describe_versions() -> dict[str, str]:

@@ -20,7 +20,7 @@ from storyjury.app.cli.shell import (
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
-    from storyjury.engine.metrics.audit_record import Audit
+    from storyjury.engine.metrics.audit.record import Audit
 
 commands = typer.Typer()
 
@@ -61,10 +61,10 @@ def audit(
     if bool(data) == bool(references) or (beside and references):
         raise UserError("Name a data set, with any systems of it, or give --references FILE alone.")
     from storyjury.db.files.roles import Columns
-    from storyjury.engine.metrics.auditing import audit_references
-    from storyjury.engine.metrics.files import read_references
-    from storyjury.engine.metrics.names import parse_metrics
-    from storyjury.engine.metrics.results import Settings
+    from storyjury.engine.metrics.audit.auditing import audit_references
+    from storyjury.engine.metrics.scoring.files import read_references
+    from storyjury.engine.metrics.scoring.results import Settings
+    from storyjury.engine.metrics.table import parse_metrics
 
     settings = Settings(protocol, parse_metrics(metrics), seed=seed)
     offer_corenlp(settings.metrics)
@@ -77,7 +77,7 @@ def audit(
         else:
             from storyjury.db.datasets import get_dataset
             from storyjury.db.systems import get_system
-            from storyjury.engine.metrics.stored import audit_dataset
+            from storyjury.engine.metrics.scoring.stored import audit_dataset
 
             workspace = open_workspace(context)
             with workspace.read() as connection:
@@ -93,8 +93,8 @@ def audit(
 
 
 def _print(found: "Audit") -> None:
-    from storyjury.engine.metrics.names import metric_label
-    from storyjury.engine.metrics.tables import TEMPLATE_NOTE
+    from storyjury.db.metric_table import metric_label
+    from storyjury.engine.metrics.reports.tables import TEMPLATE_NOTE
 
     rows = [
         [row.label, f"{row.count:,}"]

@@ -36,13 +36,13 @@ def reproduce(
     as_json: JsonFlag = False,
 ) -> None:
     """Train every recipe and write both papers' tables. Run it again to go on after a stop."""
-    from storyjury.engine.metrics import tables
-    from storyjury.engine.metrics.results import Settings
-    from storyjury.engine.metrics.stored import score_systems
+    from storyjury.engine.metrics.reports import tables
+    from storyjury.engine.metrics.scoring.results import Settings
+    from storyjury.engine.metrics.scoring.stored import score_systems
+    from storyjury.engine.recipes.settings import make_settings, parse_assignments
     from storyjury.engine.runs.generate import generate
     from storyjury.engine.training.paper_tables import paper_sheets, write_tables
     from storyjury.engine.training.reproduce import paper_entries, request_for
-    from storyjury.engine.training.settings import make_settings, parse_assignments
     from storyjury.engine.training.start import train
 
     workspace, prefix, papers = open_workspace(context), prefix or data, paper_entries(full)

@@ -22,7 +22,7 @@ from storyjury.app.cli.shell import (
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
-    from storyjury.engine.metrics.results import Report, Settings
+    from storyjury.engine.metrics.scoring.results import Report, Settings
 
 commands = typer.Typer()
 
@@ -136,9 +136,10 @@ def score(
     gc.set_threshold(100_000)  # Scoring makes many lists that last, and few cycles to collect.
     from storyjury.db.files.atomic import write_text
     from storyjury.db.files.roles import Columns
-    from storyjury.engine.metrics import files, tables
-    from storyjury.engine.metrics.names import parse_metrics
-    from storyjury.engine.metrics.results import Settings
+    from storyjury.engine.metrics.reports import tables
+    from storyjury.engine.metrics.scoring import files
+    from storyjury.engine.metrics.scoring.results import Settings
+    from storyjury.engine.metrics.table import parse_metrics
 
     asked = parse_metrics(metrics)
     if sort and (sort := parse_metrics(sort)[-1]) not in asked:
@@ -171,7 +172,7 @@ def _score_stored(
     context: typer.Context, names: list[str], data: str | None, split: str, settings: "Settings"
 ) -> "Report":
     from storyjury.db.systems import HUMAN, get_system
-    from storyjury.engine.metrics.stored import score_systems
+    from storyjury.engine.metrics.scoring.stored import score_systems
 
     workspace = open_workspace(context)
     with workspace.read() as connection:
@@ -184,7 +185,7 @@ def _score_stored(
 
 
 def offer_corenlp(metrics: tuple[str, ...]) -> None:
-    from storyjury.engine.metrics import spice
+    from storyjury.engine.metrics.matching import spice
 
     if "spice" not in metrics or not sys.stdin.isatty() or not spice.lacks_only_corenlp():
         return
@@ -197,7 +198,7 @@ def offer_corenlp(metrics: tuple[str, ...]) -> None:
 
 
 def _explain(report: "Report", sort: str | None) -> None:
-    from storyjury.engine.metrics.tables import rankings
+    from storyjury.engine.metrics.reports.tables import rankings
 
     ranked = rankings(report, sort)
     if len(ranked) > 1:
@@ -209,7 +210,7 @@ def _explain(report: "Report", sort: str | None) -> None:
 
 
 def _print(report: "Report", form: Format, sort: str | None) -> None:
-    from storyjury.engine.metrics import tables
+    from storyjury.engine.metrics.reports import tables
 
     if form == Format.json:
         print_json(tables.as_json(report, sort))

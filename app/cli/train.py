@@ -59,8 +59,8 @@ def train(
     device: DeviceOption = "auto",
 ) -> None:
     """Train a storyteller."""
+    from storyjury.engine.recipes.settings import parse_assignments
     from storyjury.engine.training.request import Request, resolve
-    from storyjury.engine.training.settings import parse_assignments
 
     workspace = open_workspace(context)
     settings = parse_assignments(changes or [])
@@ -89,8 +89,8 @@ def recipes(
     as_json: JsonFlag = False,
 ) -> None:
     """List the training recipes, or one recipe's settings."""
-    from storyjury.engine.training.recipes import PRESETS, RECIPES, get_recipe, preset_values
-    from storyjury.engine.training.settings import Settings, make_settings
+    from storyjury.engine.recipes.settings import Settings, make_settings
+    from storyjury.engine.recipes.table import PRESETS, RECIPES, get_recipe, preset_values
 
     rows: list[dict[str, object]]
     if recipe is None:

@@ -94,8 +94,8 @@ def _score(workspace: Workspace, dataset: Dataset) -> None:
         scored = set(load_system_scores(connection, dataset.id)["system_id"])
     own = {HUMAN, *(run.name for run in plan.RUNS)}
     if unscored := [s for s in systems if s.name in own and s.id not in scored]:
-        from storyjury.engine.metrics.results import Settings
-        from storyjury.engine.metrics.stored import score_systems
+        from storyjury.engine.metrics.scoring.results import Settings
+        from storyjury.engine.metrics.scoring.stored import score_systems
 
         say("Scoring the stories.")
         for note in score_systems(workspace, unscored, "test", Settings()).notes:

@@ -20,11 +20,12 @@ from storyjury.app.views.picking import current_dataset, dataset_box, metrics_bo
 from storyjury.db.browse import systems_in_split
 from storyjury.db.datasets import Dataset
 from storyjury.db.files.exports import csv_text
+from storyjury.db.metric_table import metric_label
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.audit_record import Audit, AuditRow, latest_audit
-from storyjury.engine.metrics.names import DEFAULT_METRICS, metric_label
-from storyjury.engine.metrics.tables import interval_text
+from storyjury.engine.metrics.audit.record import Audit, AuditRow, latest_audit
+from storyjury.engine.metrics.reports.tables import interval_text
+from storyjury.engine.metrics.table import DEFAULT_METRICS
 
 
 def render(workspace: Workspace) -> None:

@@ -30,9 +30,9 @@ from storyjury.db import browse
 from storyjury.db.browse import Entry, Order, Query
 from storyjury.db.browse_votes import load_tallies
 from storyjury.db.datasets import Dataset, list_datasets
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import HUMAN, System, list_systems
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.names import in_usual_order, metric_label
 
 PAGE_SIZE = 10
 _FILTERS = ("With photos", "With votes", "Told by all")

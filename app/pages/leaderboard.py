@@ -23,11 +23,11 @@ from storyjury.app.views.standings import Board, board_chart, board_csv, board_h
 from storyjury.db.browse import systems_in_split
 from storyjury.db.datasets import Dataset
 from storyjury.db.errors import some_of
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.studies import list_studies
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.leaderboard import leaderboard
-from storyjury.engine.metrics.names import in_usual_order, metric_label
+from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.studies.analysis.standings import human_standings
 
 Records = list[dict[Any, Any]]

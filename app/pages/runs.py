@@ -27,8 +27,8 @@ from storyjury.app.views.run_details import RunView, runs_table, show_run, view_
 from storyjury.db.datasets import Dataset
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
+from storyjury.engine.recipes.table import get_recipe
 from storyjury.engine.runs.folder import list_runs, read_runs
-from storyjury.engine.training.recipes import get_recipe
 
 _WATCH = "Watch"
 _ENDED_JOBS = 10

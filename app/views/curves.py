@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from storyjury.app.views.markup import show, tag
-from storyjury.engine.metrics.names import metric_label
+from storyjury.db.metric_table import metric_label
 
 Log = Sequence[Mapping[str, Any]]
 _MOST_POINTS = 200

@@ -11,7 +11,7 @@ from storyjury.app.views.markup import link, show_caption
 from storyjury.app.views.notices import show_note
 from storyjury.app.views.story import StoryRow, show_stories
 from storyjury.db.datasets import load_sequences
-from storyjury.db.metric_labels import in_usual_order, metric_label
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence

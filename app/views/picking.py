@@ -9,8 +9,9 @@ from storyjury.app.views import address
 from storyjury.app.views.markup import show_next_step
 from storyjury.db.browse import list_splits
 from storyjury.db.datasets import Dataset, get_dataset, list_datasets
+from storyjury.db.metric_table import metric_label
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.names import DEFAULT_METRICS, metric_label
+from storyjury.engine.metrics.table import DEFAULT_METRICS
 
 _REMEMBERED = "chosen data set"
 _Label = Literal["visible", "collapsed"]

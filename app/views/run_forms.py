@@ -14,15 +14,16 @@ from storyjury.app.views.markup import page_url, show, show_caption, show_next_s
 from storyjury.app.views.picking import metrics_box
 from storyjury.db.browse import list_splits, systems_in_split
 from storyjury.db.datasets import Dataset
+from storyjury.db.metric_table import REWARD
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import feature_names
-from storyjury.engine.metrics.names import DEFAULT_METRICS, DISTINCT, REWARD
-from storyjury.engine.metrics.protocols import PROTOCOLS
+from storyjury.engine.metrics.scoring.protocols import PROTOCOLS
+from storyjury.engine.metrics.table import DEFAULT_METRICS, DISTINCT
+from storyjury.engine.recipes.settings import Settings, make_settings
+from storyjury.engine.recipes.table import PRESETS, RECIPES, WARM_UPS, preset_values
 from storyjury.engine.runs.folder import RunFolder, RunRecord, read_runs
-from storyjury.engine.training.recipes import PRESETS, RECIPES, WARM_UPS, preset_values
 from storyjury.engine.training.request import Request
-from storyjury.engine.training.settings import Settings, make_settings
 
 EXAMPLE_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 _A_MODEL = "A pretrained model"

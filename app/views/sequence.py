@@ -10,8 +10,8 @@ from storyjury.app.views.markup import Html, joined, link, table, tag
 from storyjury.db.browse import Entry, Order
 from storyjury.db.browse_votes import Tally
 from storyjury.db.datasets import Dataset
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import HUMAN, Story, System
-from storyjury.engine.metrics.names import in_usual_order, metric_label
 
 _HEADLINE = ("bleu4", "meteor", "rouge_l", "cider")
 _OPEN_SYSTEMS = 4

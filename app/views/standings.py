@@ -9,10 +9,10 @@ import altair as alt
 
 from storyjury.app.views.markup import Html, joined, table, tag
 from storyjury.db.files.exports import Latex, csv_text, latex_table
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import HUMAN
-from storyjury.engine.metrics.names import in_usual_order, metric_label
-from storyjury.engine.metrics.protocols import PROTOCOLS
-from storyjury.engine.metrics.tables import TEMPLATE_NOTE, interval_text, share_text
+from storyjury.engine.metrics.reports.tables import TEMPLATE_NOTE, interval_text, share_text
+from storyjury.engine.metrics.scoring.protocols import PROTOCOLS
 from storyjury.studies.charts.style import BLUE, heading, rows
 
 Record = Mapping[str, Any]

@@ -17,7 +17,7 @@ from storyjury.db.files.cells import (
 )
 from storyjury.db.files.layouts import Layout, Paths, distinct_paths
 from storyjury.db.files.tables import Table, read_tables
-from storyjury.db.metric_labels import LABELS
+from storyjury.db.metric_table import LABELS
 
 _STORY = ["item", "system"]
 _Score = tuple[str, str, str, float, str]  # Item, system, metric, value and place.

@@ -7,11 +7,11 @@ from typing import Any
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.roles import Columns
-from storyjury.engine.metrics.auditing import audit_references
-from storyjury.engine.metrics.files import Source, read_references, score_sources
-from storyjury.engine.metrics.names import parse_metrics
-from storyjury.engine.metrics.results import RESAMPLES, Report, Settings
-from storyjury.engine.metrics.tables import as_json
+from storyjury.engine.metrics.audit.auditing import audit_references
+from storyjury.engine.metrics.reports.tables import as_json
+from storyjury.engine.metrics.scoring.files import Source, read_references, score_sources
+from storyjury.engine.metrics.scoring.results import RESAMPLES, Report, Settings
+from storyjury.engine.metrics.table import parse_metrics
 
 __all__ = ["audit", "compare", "score"]
 

@@ -15,7 +15,7 @@ from storyjury.db.files.text import read_json
 from storyjury.db.limits import check_name
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import EncoderTag
-from storyjury.engine.training.settings import Settings
+from storyjury.engine.recipes.settings import Settings
 
 FORMAT = 1  # Of the whole folder.
 Status = Literal["running", "stopped", "finished"]

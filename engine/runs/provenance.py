@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
+from storyjury.engine.recipes.settings import Decoding, make_settings
 from storyjury.engine.runs.folder import RunFolder
-from storyjury.engine.training.settings import Decoding, make_settings
 
 
 def telling_details(folder: RunFolder, features: str, changes: Mapping[str, Any]) -> dict[str, Any]:

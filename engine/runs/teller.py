@@ -14,12 +14,12 @@ from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.models.decoding import Search, write_stories
 from storyjury.engine.models.layout import Layout, Photos, Sentences
 from storyjury.engine.models.storyteller import evaluating
+from storyjury.engine.recipes.networks import Networks
+from storyjury.engine.recipes.settings import Settings, make_settings
+from storyjury.engine.recipes.table import Recipe, get_recipe
 from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.inputs import InputSpace
 from storyjury.engine.runs.tensors import load_tensors
-from storyjury.engine.training.networks import Networks
-from storyjury.engine.training.recipes import Recipe, get_recipe
-from storyjury.engine.training.settings import Settings, make_settings
 
 _STORIES_PER_BATCH = 128
 

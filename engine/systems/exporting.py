@@ -6,9 +6,9 @@ from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError
 from storyjury.db.systems import HUMAN, System
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.tokens import vist_tokens
 from storyjury.engine.systems.keys import NO_PHOTOS, Telling
 from storyjury.engine.systems.tellings import StoredSplit, stories_in_split
+from storyjury.engine.text.tokens import vist_tokens
 
 
 def challenge_entry(

@@ -15,8 +15,8 @@ from storyjury.db.systems import Story, System, list_systems, store_system
 from storyjury.db.workspace import Workspace
 from storyjury.engine.systems.doubts import doubt_keys
 from storyjury.engine.systems.keys import NO_PHOTOS, locate
-from storyjury.engine.systems.sentences import one_per_photo
 from storyjury.engine.systems.tellings import StoredSplit
+from storyjury.engine.text.sentences import one_per_photo
 
 
 @dataclass(frozen=True)

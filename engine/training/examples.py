@@ -9,7 +9,7 @@ from torch import Tensor
 
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.models.layout import Layout, Photos, Sentences
-from storyjury.engine.training.settings import Settings
+from storyjury.engine.recipes.settings import Settings
 
 _STRANGERS = 64
 

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from storyjury.db.errors import UserError
+from storyjury.engine.recipes.table import Stage
 from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.teller import Teller
 from storyjury.engine.runs.tensors import save_tensors
@@ -25,7 +26,6 @@ from storyjury.engine.training.checkpoint import (
 )
 from storyjury.engine.training.examples import Examples
 from storyjury.engine.training.objective import make_objective
-from storyjury.engine.training.recipes import Stage
 from storyjury.engine.training.stepper import NotFinite, Stepper, seed_torch
 from storyjury.engine.training.validation import Validation
 

@@ -14,10 +14,10 @@ from storyjury.engine.models.rollout import Rollout, sample
 from storyjury.engine.models.rules import Rules
 from storyjury.engine.models.storyteller import Plan
 from storyjury.engine.models.teaching import Teacher
+from storyjury.engine.recipes.networks import Networks
+from storyjury.engine.recipes.settings import Settings
+from storyjury.engine.recipes.table import Stage
 from storyjury.engine.training.examples import Batch, Examples
-from storyjury.engine.training.networks import Networks
-from storyjury.engine.training.recipes import Stage
-from storyjury.engine.training.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,15 @@ from pathlib import Path
 
 from storyjury.db.files.atomic import json_bytes, write_files
 from storyjury.db.files.exports import latex_table
-from storyjury.engine.metrics.names import metric_label
-from storyjury.engine.metrics.results import Report, Result
-from storyjury.engine.metrics.tables import TEMPLATE_NOTE, Sheet, as_csv, as_json, interval_text
+from storyjury.db.metric_table import metric_label
+from storyjury.engine.metrics.reports.tables import (
+    TEMPLATE_NOTE,
+    Sheet,
+    as_csv,
+    as_json,
+    interval_text,
+)
+from storyjury.engine.metrics.scoring.results import Report, Result
 from storyjury.engine.training.reproduce import PRINTED_METRICS, Entry
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from storyjury.db.errors import UserError
-from storyjury.engine.training.recipes import get_recipe
+from storyjury.engine.recipes.table import get_recipe
 from storyjury.engine.training.request import Request
 
 PRINTED_METRICS = ("bleu4", "meteor", "rouge_l", "cider")

@@ -10,15 +10,15 @@ from storyjury.db.errors import UserError
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import FeatureSet, feature_names, open_features
-from storyjury.engine.runs.folder import RunFolder, RunRecord, open_run
-from storyjury.engine.training.recipes import WARM_UPS, get_recipe, preset_values
-from storyjury.engine.training.settings import (
+from storyjury.engine.recipes.settings import (
     Decoding,
     Settings,
     Shape,
     TopicShape,
     make_settings,
 )
+from storyjury.engine.recipes.table import WARM_UPS, get_recipe, preset_values
+from storyjury.engine.runs.folder import RunFolder, RunRecord, open_run
 
 _SHAPE_KEYS = [*Shape.model_fields, *TopicShape.model_fields]
 _INHERITED_KEYS = {*_SHAPE_KEYS, *Decoding.model_fields} - {"seed"}

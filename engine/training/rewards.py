@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from storyjury.engine.data.vocabulary import END_WORD
-from storyjury.engine.metrics.references import ReferenceIndex
+from storyjury.engine.metrics.scoring.references import ReferenceIndex
 from storyjury.engine.training.examples import Batch, Examples
 
 

@@ -10,7 +10,7 @@ from storyjury.db.errors import UserError
 from storyjury.db.systems import load_references
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import FeatureSet
-from storyjury.engine.metrics.tokens import vist_tokens
+from storyjury.engine.text.tokens import vist_tokens
 from storyjury.engine.training.examples import Example
 
 

@@ -13,6 +13,8 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.data.word_vectors import read_word_vectors
 from storyjury.engine.device import choose_device
+from storyjury.engine.recipes.networks import Networks
+from storyjury.engine.recipes.table import get_recipe, plan_stages
 from storyjury.engine.runs.folder import RunFolder, RunRecord, open_run
 from storyjury.engine.runs.inputs import InputSpace
 from storyjury.engine.runs.teller import Teller, load_teller
@@ -20,8 +22,6 @@ from storyjury.engine.training import ranks
 from storyjury.engine.training.checkpoint import Checkpoint, Position
 from storyjury.engine.training.examples import Examples
 from storyjury.engine.training.loop import Trainer
-from storyjury.engine.training.networks import Networks
-from storyjury.engine.training.recipes import get_recipe, plan_stages
 from storyjury.engine.training.request import Request, resolve
 from storyjury.engine.training.splits import Split, load_split
 from storyjury.engine.training.stepper import seed_torch

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 import torch
 
-from storyjury.engine.metrics.references import ReferenceIndex
+from storyjury.engine.metrics.scoring.references import ReferenceIndex
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.models.teaching import Teacher
 from storyjury.engine.runs.teller import Teller

@@ -4,7 +4,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from storyjury.db.metric_labels import metric_label
+from storyjury.db.metric_table import metric_label
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.charts.style import GREY, ORANGE, WIDTH, categories, heading, rows, shapes
 from storyjury.studies.report.wording import COEFFICIENT_NAMES, bounded, interval, number

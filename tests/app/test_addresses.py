@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from storyjury.db.systems import get_system
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.results import Settings
-from storyjury.engine.metrics.stored import score_systems
+from storyjury.engine.metrics.scoring.results import Settings
+from storyjury.engine.metrics.scoring.stored import score_systems
 from tests.app.driving import cards, opener, pick
 from tests.browser import Server, chromium, settle
 from tests.corpus import add_dataset

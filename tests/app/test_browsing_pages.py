@@ -11,9 +11,9 @@ from storyjury.db.datasets import load_sequences
 from storyjury.db.schema.corpus import photos
 from storyjury.db.systems import Story, get_system, load_references, store_system
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.leaderboard import leaderboard
-from storyjury.engine.metrics.results import Settings
-from storyjury.engine.metrics.stored import score_systems
+from storyjury.engine.metrics.reports.leaderboard import leaderboard
+from storyjury.engine.metrics.scoring.results import Settings
+from storyjury.engine.metrics.scoring.stored import score_systems
 from tests.app.driving import cards, opener, pick, text_file
 from tests.browser import Server, chromium, settle
 from tests.corpus import add_dataset

@@ -21,7 +21,7 @@ from storyjury.app.jobs.processes import explain_failure
 from storyjury.app.jobs.telling import Telling
 from storyjury.app.views.curves import curve_points
 from storyjury.db.errors import UserError
-from storyjury.engine.metrics.leaderboard import leaderboard
+from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.engine.training.request import Request
 from tests.app.driving import wait_until
 from tests.app.trainable import TINY, add_run, add_trainable

@@ -15,7 +15,7 @@ from storyjury.db.systems import get_system, list_systems, load_stories, store_s
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.features.catalogue import encoder_tag
 from storyjury.engine.features.store import list_features
-from storyjury.engine.metrics.audit_record import latest_audit
+from storyjury.engine.metrics.audit.record import latest_audit
 from storyjury.studies.creation import create_study
 from storyjury.studies.design import parse_design
 from tests.app.trainable import add_run, add_trainable

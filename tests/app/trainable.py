@@ -9,8 +9,8 @@ from storyjury.db.datasets import load_photos
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.features.catalogue import encoder_tag
 from storyjury.engine.features.store import write_features
+from storyjury.engine.recipes.settings import make_settings
 from storyjury.engine.runs.folder import RunFolder, RunRecord
-from storyjury.engine.training.settings import make_settings
 
 COLOURS = ("red", "green", "blue", "yellow")
 TINY = {"embedding": 8, "hidden": 8, "factors": 4, "topics": 2, "min_count": 1, "max_tokens": 8}

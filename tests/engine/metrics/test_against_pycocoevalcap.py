@@ -7,8 +7,8 @@ from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge
 
 from storyjury.db.errors import UserError
-from storyjury.engine.metrics import ngrams
-from storyjury.engine.metrics.references import ReferenceIndex
+from storyjury.engine.metrics.matching import ngrams
+from storyjury.engine.metrics.scoring.references import ReferenceIndex
 
 METRICS = ["bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider"]
 words = st.sampled_from(["a", "the", "dog", "ran", ".", "</s>", "|||"])

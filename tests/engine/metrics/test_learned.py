@@ -7,8 +7,8 @@ from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import get_system, load_stories
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.data.sample.drawing import draw_sample
-from storyjury.engine.metrics.leaderboard import leaderboard
-from storyjury.engine.runs.reward_metric import learned_rewards
+from storyjury.engine.metrics.builtin.reward import learned_rewards
+from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from tests.corpus import add_dataset
 from tests.engine.tiny import SIZES
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from pycocoevalcap.tokenizer import ptbtokenizer
 
-from storyjury.engine.metrics import meteor, spice
 from storyjury.engine.metrics.api import audit, score
-from storyjury.engine.metrics.meteor import jar
-from storyjury.engine.metrics.ptb import ptb_tokens
-from storyjury.engine.metrics.references import ReferenceIndex
+from storyjury.engine.metrics.matching import meteor, spice
+from storyjury.engine.metrics.matching.meteor import jar
+from storyjury.engine.metrics.scoring.references import ReferenceIndex
+from storyjury.engine.text.ptb import ptb_tokens
 from tests.engine.metrics.prose import as_prose
 
 COLUMNS = ("bleu1", "bleu4", "meteor", "rouge_l", "cider")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from storyjury.engine.metrics.resampling import difference, intervals
-from storyjury.engine.metrics.statistics import averaged
+from storyjury.engine.metrics.matching.statistics import averaged
+from storyjury.engine.metrics.scoring.resampling import difference, intervals
 
 
 def albums(count):

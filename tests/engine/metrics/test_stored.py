@@ -9,12 +9,12 @@ from storyjury.db.errors import UserError
 from storyjury.db.schema.scores import audits
 from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import Story, get_system, load_stories, store_system
-from storyjury.engine.metrics import scorer
 from storyjury.engine.metrics.api import score
-from storyjury.engine.metrics.audit_record import latest_audit
-from storyjury.engine.metrics.leaderboard import leaderboard
-from storyjury.engine.metrics.results import Settings
-from storyjury.engine.metrics.stored import audit_dataset, score_system, score_systems
+from storyjury.engine.metrics.audit.record import latest_audit
+from storyjury.engine.metrics.reports.leaderboard import leaderboard
+from storyjury.engine.metrics.scoring import scorer
+from storyjury.engine.metrics.scoring.results import Settings
+from storyjury.engine.metrics.scoring.stored import audit_dataset, score_system, score_systems
 from storyjury.engine.systems.importing import import_system
 from tests.corpus import add_dataset
 
@@ -136,7 +136,8 @@ def test_the_latest_audit_is_kept_and_a_newer_format_is_refused(any_workspace):
     ("modules", "spared"),
     [
         ("metrics.api", "torch sqlalchemy pandas scipy"),
-        ("metrics.stored metrics.leaderboard systems.importing systems.exporting", "torch"),
+        ("metrics.scoring.stored metrics.reports.leaderboard systems.importing", "torch"),
+        ("systems.exporting", "torch"),
     ],
 )
 def test_heavy_libraries_stay_unloaded(modules, spared):

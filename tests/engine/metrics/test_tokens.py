@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storyjury.engine.metrics.tokens import vist_tokens
+from storyjury.engine.text.tokens import vist_tokens
 from tests.engine.metrics.prose import as_prose
 
 

@@ -7,9 +7,9 @@ from torch.testing import assert_close
 
 from storyjury.engine.models.decoding import Search, write_stories
 from storyjury.engine.models.layout import Sentences
+from storyjury.engine.recipes.table import RECIPES, plan_stages
 from storyjury.engine.runs.tensors import load_tensors, save_tensors
 from storyjury.engine.training.objective import make_objective
-from storyjury.engine.training.recipes import RECIPES, plan_stages
 from storyjury.engine.training.stepper import Stepper
 from tests.engine.tiny import gradients, tiny_objective
 

@@ -3,7 +3,7 @@ import pytest
 from storyjury.db.errors import UserError
 from storyjury.db.files.predictions import Prediction
 from storyjury.engine.systems.keys import Telling, locate
-from storyjury.engine.systems.sentences import one_per_photo
+from storyjury.engine.text.sentences import one_per_photo
 
 REFERENCES = [
     Telling("x", "A", "10", "10", ("p1", "p2")),

@@ -12,13 +12,13 @@ from storyjury.db.systems import get_system, load_references, load_stories
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.data.word_vectors import read_word_vectors
 from storyjury.engine.features.store import open_features, write_features
+from storyjury.engine.metrics.builtin.reward import learned_rewards
+from storyjury.engine.recipes.settings import make_settings
+from storyjury.engine.recipes.table import RECIPES, plan_stages
 from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.inputs import InputSpace
-from storyjury.engine.runs.reward_metric import learned_rewards
 from storyjury.engine.runs.teller import load_teller
-from storyjury.engine.training.recipes import RECIPES, plan_stages
 from storyjury.engine.training.reproduce import paper_entries
-from storyjury.engine.training.settings import make_settings
 from tests.corpus import PLACES
 from tests.engine.training.conftest import TAG, set_options
 

@@ -3,10 +3,10 @@
 from functools import cache
 
 from storyjury.db.files.predictions import parse_predictions
-from storyjury.engine.metrics.files import read_references
-from storyjury.engine.metrics.meteor import as_line
-from storyjury.engine.metrics.tokens import vist_tokens
+from storyjury.engine.metrics.matching.meteor import as_line
+from storyjury.engine.metrics.scoring.files import read_references
 from storyjury.engine.systems.keys import locate
+from storyjury.engine.text.tokens import vist_tokens
 
 VIST = "vist/sis/test.story-in-sequence.json"
 SYSTEMS = {

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from storyjury.engine.metrics.meteor import as_line, meteor_process
-from storyjury.engine.metrics.meteor.aligner import align
+from storyjury.engine.metrics.matching.meteor import as_line, meteor_process
+from storyjury.engine.metrics.matching.meteor.aligner import align
 from tests.engine.metrics.meteor.published import SYSTEMS, lines_by_album
 
 pytestmark = pytest.mark.usefixtures("java")

@@ -10,8 +10,8 @@ import pytest
 
 from storyjury.db.limits import MAX_STORY_CHARACTERS
 from storyjury.engine.metrics.api import score
-from storyjury.engine.metrics.meteor import aligner
-from storyjury.engine.metrics.meteor.formula import CHUNKS, MATCHED, WORDS
+from storyjury.engine.metrics.matching.meteor import aligner
+from storyjury.engine.metrics.matching.meteor.formula import CHUNKS, MATCHED, WORDS
 
 STORY = "the family went to the beach . it was a very hot day , and the children had a lot of fun ."
 REFERENCES = {"1": [STORY, "we swam in the sea !"], "2": ["the bride arrived late ."]}

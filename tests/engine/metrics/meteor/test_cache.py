@@ -9,16 +9,16 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from storyjury.engine.metrics.java import MetricUnavailable
-from storyjury.engine.metrics.meteor import aligner, compiling, index
-from storyjury.engine.metrics.meteor.cache import is_whole
-from storyjury.engine.metrics.meteor.formula import MATCHED
+from storyjury.engine.java import MetricUnavailable
+from storyjury.engine.metrics.matching.meteor import aligner, compiling, index
+from storyjury.engine.metrics.matching.meteor.cache import is_whole
+from storyjury.engine.metrics.matching.meteor.formula import MATCHED
 
 TABLE = b"0.5\nqq rr\nzz\n0.1\nzz\nqq rr ss\n0.2\nqq rr\nyy\n"
 # It builds the index, and waits for a line of input once the first file is written.
 BUILDER = """
 import sys, pathlib, numpy
-from storyjury.engine.metrics.meteor import index
+from storyjury.engine.metrics.matching.meteor import index
 folder, save = pathlib.Path(sys.argv[1]), numpy.save
 index.cache_folder, index.packaged = lambda: folder / "cache", lambda _: folder / "table.gz"
 def pausing(path, array):

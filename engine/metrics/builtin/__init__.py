@@ -1,0 +1,1 @@
+"""What computes the rows of the table of metrics."""

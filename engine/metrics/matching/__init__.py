@@ -1,0 +1,1 @@
+"""The arithmetic of matching tokens with references."""

@@ -1,0 +1,1 @@
+"""Scores side by side, and in the forms that people read."""

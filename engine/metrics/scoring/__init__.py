@@ -1,0 +1,1 @@
+"""Applies metrics to systems under a protocol."""

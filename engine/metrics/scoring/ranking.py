@@ -1,0 +1,55 @@
+"""Scores several systems side by side, and tests whether they differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from storyjury.db.errors import UserError, some_of
+from storyjury.engine.metrics.matching.ngrams import Floats
+from storyjury.engine.metrics.matching.statistics import Statistics
+from storyjury.engine.metrics.scoring.resampling import difference
+from storyjury.engine.metrics.scoring.results import Comparison, Report, Result, Settings
+from storyjury.engine.metrics.scoring.scorer import Scorer
+from storyjury.engine.systems.keys import Telling
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    stories: Sequence[Telling]
+    scorer: Scorer
+    measured: dict[str, Floats] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+
+def rank_entrants(entrants: Sequence[Entrant], settings: Settings) -> Report:
+    if len(entrants) < 1 + settings.paired:
+        raise UserError("A paired test needs two systems: the baseline first, then the other.")
+    unit, only, shared = entrants[0].scorer.protocol.unit, None, []
+    if settings.common or settings.paired:
+        covered = [set(e.scorer.predictions(e.name, e.stories)) for e in entrants]
+        if not (only := set.intersection(*covered)):
+            raise UserError(f"{some_of(e.name for e in entrants)} have no {unit} in common.")
+        if any(items != only for items in covered):
+            shared = [f"Only the {len(only):,} {unit}s that every system covers are scored."]
+    results = []
+    for entrant in entrants:
+        result = entrant.scorer.score(entrant.name, entrant.stories, only, entrant.measured)
+        results.append(replace(result, notes=[*entrant.notes, *result.notes, *shared]))
+    others = results[1:] if settings.paired else []
+    return Report(results, [_compare(other, results[0], settings) for other in others], unit)
+
+
+def _compare(result: Result, baseline: Result, settings: Settings) -> Comparison:
+    if (result.signature, result.items) != (baseline.signature, baseline.items):
+        raise ValueError("A paired test needs the same references and items on both sides.")
+    differences = {}
+    for metric, mine in result.statistics.items():
+        if (theirs := baseline.statistics.get(metric)) is None:
+            continue
+        both = ~np.isnan(mine.per_story() + theirs.per_story())
+        if both.any():
+            a, b = (Statistics(s.rows * both[:, None], s.formula) for s in (mine, theirs))
+            differences[metric] = difference(a, b, result.albums, settings.resamples, settings.seed)
+    return Comparison(result.system, baseline.system, differences)

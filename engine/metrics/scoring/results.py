@@ -1,0 +1,97 @@
+"""What scoring is asked for, and what it gives back."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from storyjury.db.errors import UserError
+from storyjury.db.files.account import Account
+from storyjury.engine.metrics.matching.ngrams import Floats
+from storyjury.engine.metrics.matching.statistics import Statistics
+from storyjury.engine.metrics.scoring.resampling import Difference
+from storyjury.engine.metrics.table import DEFAULT_METRICS
+
+RESAMPLES = 1000
+_MOST_RESAMPLES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    protocol: str = "vist"
+    metrics: tuple[str, ...] = DEFAULT_METRICS
+    keep_whitespace: bool = False
+    hold_out: bool = False  # Leave out each item's first reference, which `human` is scored on.
+    common: bool = False  # Score only the items that every system has.
+    paired: bool = False  # Test each system against the first, on those items.
+    resamples: int = RESAMPLES
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.resamples and not 100 <= self.resamples <= _MOST_RESAMPLES:
+            raise UserError(f"Ask for 100 to {_MOST_RESAMPLES:,} resamples, or 0 for none.")
+        if self.seed < 0:
+            raise UserError("The seed cannot be negative.")
+
+
+@dataclass(frozen=True)
+class Result:
+    """One system's scores, on the 0-100 scale."""
+
+    system: str
+    signature: str
+    scores: dict[str, float]
+    intervals: dict[str, tuple[float, float]]
+    total: int  # The items that have references.
+    notes: list[str]
+    items: list[str] = field(repr=False)  # Those that were scored: albums, or sequences.
+    keys: list[str] = field(repr=False)  # What the predictions called them.
+    albums: list[str] = field(repr=False)
+    statistics: dict[str, Statistics] = field(repr=False, compare=False)
+    weights: dict[str, str] = field(default_factory=dict)  # Per reward metric, its run's digest.
+
+    def signed(self, metric: str, signature: str | None = None) -> str:
+        """The signature, lengthened for a metric that depends on a run's weights."""
+        model = f"|weights:{self.weights[metric]}" if metric in self.weights else ""
+        return (signature or self.signature) + model
+
+    @property
+    def count(self) -> int:
+        return len(self.items)
+
+    @property
+    def per_story(self) -> dict[str, Floats]:
+        """Each metric's score for each of `keys`; NaN where a story has none."""
+        return {metric: found.per_story() for metric, found in self.statistics.items()}
+
+    def scored(self, metric: str) -> list[str]:
+        """The items behind one score. Grounding, for one, has none for a story without photos."""
+        if metric not in self.statistics:
+            return self.items
+        values = self.statistics[metric].per_story().tolist()
+        return [item for item, value in zip(self.items, values, strict=True) if value == value]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    system: str
+    baseline: str
+    differences: dict[str, Difference]
+
+
+@dataclass(frozen=True)
+class Report:
+    results: list[Result]  # In the order that the systems were given.
+    comparisons: list[Comparison]
+    unit: str
+    template: bool = False  # The references come from templates, not from people.
+    read: Sequence[Account] = ()  # The files that stories and references came from.
+
+    @property
+    def notes(self) -> list[str]:
+        sources: list[Account | Result] = [*self.read, *self.results]
+        return list(dict.fromkeys(note for source in sources for note in source.notes))
+
+
+def subset_digest(items: Iterable[str]) -> str:
+    """Equal for two scores exactly when they cover the same items."""
+    return hashlib.sha256("\0".join(sorted(items)).encode()).hexdigest()[:12]

@@ -1,0 +1,221 @@
+"""The table of recipes and presets. Objectives are named, not imported, so it needs no torch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from storyjury.db.errors import unknown_name
+from storyjury.engine.recipes import settings as groups
+from storyjury.engine.recipes.settings import Settings
+
+Network = Literal["policy", "flat", "hrl", "hsrl", "hsrl-cascaded", "worker"]
+# Networks of one family can start from each other's weights. Each has one plain warm-up.
+_FAMILIES = {"hsrl-cascaded": "hsrl", "worker": "hsrl"}
+WARM_UPS = {"policy": "xe-ss", "flat": "lstm-mle", "hrl": "hrl-mle", "hsrl": "hsrl-mle"}
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    objective: str  # "module.Class" in this package
+    # Which settings give its length and rate. Only warm-up and tuning change the stories.
+    kind: Literal["warm-up", "tuning", "manager", "reward"] = "tuning"
+    options: Mapping[str, Any] = field(default_factory=dict)
+    select: str = "cider"
+    steps: int = 0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    summary: str
+    network: Network
+    stages: tuple[Stage, ...]
+    groups: tuple[type[BaseModel], ...] = ()
+    reward: Literal["plain", "grounded", "discriminator"] | None = None
+    random_topics: bool = False
+    small: Mapping[str, Any] = field(default_factory=dict)  # Its own changes to that preset.
+
+    @property
+    def family(self) -> str:
+        return _FAMILIES.get(self.network, self.network)
+
+    @property
+    def needs_init(self) -> bool:
+        return all(stage.kind != "warm-up" for stage in self.stages)
+
+    def setting_keys(self) -> list[str]:
+        used: list[type[BaseModel]] = [groups.Shape, groups.Decoding, groups.Optimisation]
+        used += self.groups
+        used += [] if self.needs_init else [groups.WarmUp]
+        used += [groups.Reinforcement] if self.stages[-1].kind == "tuning" else []
+        used += [groups.TopicShape] if self.family == "hsrl" else []
+        return [key for group in used for key in group.model_fields]
+
+
+_LIKELIHOOD = Stage("likelihood", "likelihood.Likelihood", "warm-up")
+_JOINT_WARM_UP = Stage("likelihood", "hierarchy.JointLikelihood", "warm-up")
+_SELF_CRITICAL = Stage("self-critical", "self_critical.SelfCritical")
+_IN_TURNS = Stage("turns", "hierarchy.InTurns")
+_MANAGER = Stage("manager", "hierarchy.ManagerLikelihood", "manager")
+
+
+def _metric_rl(title: str, metric: str, **small: Any) -> Recipe:
+    stage = Stage(metric, "metric_rl.MetricRl", options={"metric": metric}, select=metric)
+    used = (groups.PolicyGradient, groups.MetricReward)
+    small |= {"standardise": True, "counterfactual": True, "validations": 2}
+    return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)
+
+
+def _adversarial(
+    summary: str, objective: str, reward: Literal["plain", "grounded", "discriminator"]
+) -> Recipe:
+    # The paper's claim is about people's votes, so no metric picks the checkpoint.
+    stages = (
+        Stage("reward", objective, "reward"),
+        Stage("adversarial", objective, select="last"),
+    )
+    used = (groups.PolicyGradient, groups.Adversary, groups.Turns)
+    small = {"temperature": 0.7, "validations": 2}
+    small["reward_epochs"] = 3 if reward == "grounded" else 1
+    return Recipe(summary, "policy", stages, used, reward, small=small)
+
+
+def _reading_back(
+    summary: str, network: Network, stages: tuple[Stage, ...], *used: type[BaseModel]
+) -> Recipe:
+    # Used to people's sentences, a model takes its own plain ones as a cue to be plainer still.
+    small = {"own_history": True, "rl_learning_rate": 1e-3}
+    return Recipe(summary, network, stages, (groups.History, *used), small=small)
+
+
+RECIPES: dict[str, Recipe] = {
+    "xe-ss": Recipe(
+        "AREL's policy, by cross-entropy with scheduled sampling",
+        "policy",
+        (_LIKELIHOOD,),
+        small={"sampling": 0.05},
+    ),
+    "bleu-rl": _metric_rl("BLEU-4", "bleu4"),
+    "meteor-rl": _metric_rl("METEOR", "meteor", rl_learning_rate=1e-3, rl_weight=0.9),
+    "rouge-rl": _metric_rl("ROUGE-L", "rouge_l", rl_learning_rate=1e-3, rl_weight=0.9),
+    "cider-rl": _metric_rl("CIDEr-D", "cider", rl_weight=0.9),
+    "gan1": _adversarial("GAN, rewarded by log D", "gan.Gan1", "discriminator"),
+    "gan2": _adversarial("GAN, rewarded by -log(1 - D)", "gan.Gan2", "discriminator"),
+    "arel": _adversarial("Adversarial reward learning", "arel.Arel", "plain"),
+    "arel-grounded": _adversarial(
+        "AREL with a reward that matches text to photo", "arel.GroundedArel", "grounded"
+    ),
+    "lstm-mle": Recipe("A flat LSTM, by likelihood", "flat", (_LIKELIHOOD,)),
+    "lstm-rl": _reading_back("A flat LSTM, self-critical", "flat", (_LIKELIHOOD, _SELF_CRITICAL)),
+    "hrl-mle": Recipe("The warm-up of hrl", "hrl", (_LIKELIHOOD,)),
+    "hrl": _reading_back(
+        "Manager with a latent goal and Worker, in turns",
+        "hrl",
+        (_LIKELIHOOD, _IN_TURNS),
+        groups.Turns,
+    ),
+    "hsrl-mle": Recipe(
+        "The warm-up that HSRL's recipes can share", "hsrl", (_JOINT_WARM_UP,), (groups.Hierarchy,)
+    ),
+    "hsrl-cascaded": Recipe(
+        "HSRL, Manager then Worker", "hsrl-cascaded", (_MANAGER, _LIKELIHOOD, _SELF_CRITICAL)
+    ),
+    "hsrl-iterative": _reading_back(
+        "HSRL, Manager and Worker in turns",
+        "hsrl",
+        (_JOINT_WARM_UP, _IN_TURNS),
+        groups.Hierarchy,
+        groups.Turns,
+    ),
+    "hsrl-joint": _reading_back(
+        "HSRL, Manager and Worker together",
+        "hsrl",
+        (_JOINT_WARM_UP, Stage("joint", "hierarchy.Joint")),
+        groups.Hierarchy,
+    ),
+    "worker-random": Recipe(
+        "HSRL's Worker on random topics",
+        "worker",
+        (_LIKELIHOOD, _SELF_CRITICAL),
+        random_topics=True,
+    ),
+    "worker-gtt": Recipe(
+        "HSRL's Worker on the photos' k-means topics", "worker", (_LIKELIHOOD, _SELF_CRITICAL)
+    ),
+}
+
+PRESETS = ("small", "paper")
+_HSRL_PAPER = {
+    "embedding": 300,
+    "output": 300,
+    "learning_rate": 2e-4,
+    "beta1": 0.9,
+    "clip": 5,
+    "sampling": 0,
+    "rl_weight": 0.9,
+}
+_SMALL = {
+    "embedding": 256,
+    "batch_size": 32,
+    "hidden": 256,
+    "factors": 128,
+    "tied": True,
+    "positions": True,
+    "context_relu": False,
+    "schedule": "cosine",
+    "beta1": 0.9,
+    "clip": 2,
+    "dropout": 0.3,
+    "photo_dropout": 0,
+    "noise": 0.7,
+    "validations": 4,
+    "no_repeat": True,
+    "epochs": 10,
+    "learning_rate": 3e-3,
+    "rl_epochs": 1,
+    "temperature": 0.5,
+    "rl_learning_rate": 3e-4,
+    "reward_embedding": 96,
+    "reward_filters": 64,
+    "reward_learning_rate": 1e-3,
+}
+
+
+def get_recipe(name: str) -> Recipe:
+    if name not in RECIPES:
+        raise unknown_name("recipe", name, RECIPES)
+    return RECIPES[name]
+
+
+def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
+    if preset not in PRESETS:
+        raise unknown_name("preset", preset, PRESETS)
+    values: dict[str, Any] = {} if recipe.family == "policy" else dict(_HSRL_PAPER)
+    if preset == "small":
+        values |= {**_SMALL, **recipe.small}
+    return values
+
+
+def plan_stages(recipe: Recipe, settings: Settings, batches: int, from_init: bool) -> list[Stage]:
+    """The stages to run, with their lengths, given the number of batches in an epoch."""
+    stages = [s for s in recipe.stages if not (from_init and s.kind == "warm-up")]
+    stages = stages or list(recipe.stages)
+    warm_up = max(settings.epochs * batches, 200)
+    lengths = {
+        "warm-up": warm_up,
+        "manager": warm_up / 4,
+        "reward": max(settings.reward_epochs * batches, 25),
+        "tuning": max(settings.rl_epochs * batches, 100),
+    }
+    planned = [lengths[stage.kind] for stage in stages]
+    scale = settings.steps / sum(planned) if settings.steps else 1
+    steps = [max(1, round(length * scale)) for length in planned]
+    if settings.steps:  # The longest stage absorbs the rounding.
+        longest = steps.index(max(steps))
+        steps[longest] = max(1, steps[longest] + settings.steps - sum(steps))
+    return [
+        replace(s, steps=n, select=s.select if settings.select == "auto" else settings.select)
+        for s, n in zip(stages, steps, strict=True)
+    ]

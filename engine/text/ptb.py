@@ -1,0 +1,22 @@
+"""The `coco` protocol's tokens: Stanford's PTB tokeniser, with punctuation dropped."""
+
+from collections.abc import Sequence
+
+from storyjury.engine.java import failed, packaged, run_java
+
+_PURPOSE = "The coco protocol's tokeniser"
+
+
+def ptb_tokens(texts: Sequence[str]) -> list[list[str]]:
+    """As pycocoevalcap's, which however writes into its own folder and miscounts odd line ends."""
+    from pycocoevalcap.tokenizer.ptbtokenizer import PUNCTUATIONS
+
+    jar = packaged("tokenizer/stanford-corenlp-3.4.1.jar")
+    program = ("-cp", jar, "edu.stanford.nlp.process.PTBTokenizer", "-preserveLines", "-lowerCase")
+    given = "".join(" ".join(text.split()) + "\n" for text in texts).encode()
+    answer = run_java(_PURPOSE, *program, given=given, seconds=120 + len(given) / 20_000)
+    lines = answer.decode(errors="replace").split("\n")[:-1]
+    if len(lines) != len(texts):
+        raise failed(_PURPOSE, f"it gave {len(lines):,} lines for {len(texts):,} texts".encode())
+    dropped = frozenset(PUNCTUATIONS)
+    return [[token for token in line.split() if token not in dropped] for line in lines]
