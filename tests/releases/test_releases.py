@@ -22,7 +22,7 @@ from storyjury.db.datasets import get_dataset
 from storyjury.db.files.formulas import restored
 from storyjury.db.migrations.upgrade import HEAD, stored_revision
 from storyjury.db.studies import get_study
-from storyjury.engine.metrics.audit_record import latest_audit
+from storyjury.engine.metrics.audit.record import latest_audit
 from storyjury.studies.visit import visit
 from tests.voting import Judge, judge_batch, status_of
 
