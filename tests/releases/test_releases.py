@@ -24,7 +24,7 @@ from storyjury.db.migrations.upgrade import HEAD, stored_revision
 from storyjury.db.studies import get_study
 from storyjury.engine.metrics.audit.record import latest_audit
 from storyjury.studies.visit import visit
-from tests.voting import Judge, judge_batch, status_of
+from tests.voting import Judge, judge_batch, make_study, status_of
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/backup.json"))
 PROSE = {"notes"}  # Wording may improve.
@@ -149,6 +149,20 @@ def test_links_and_codes_hold_and_the_half_done_batch_is_finished(opened, releas
     link = f"/annotate?key={finished[0]['query']['key']}"
     assert judge_batch(opened, study, "a newcomer", "echo", link).screen["code"]
     assert status_of(opened, study).counted > 9
+
+
+def test_its_designs_still_match_their_files_and_it_takes_ratings_and_rankings(opened):
+    with opened.read() as connection:
+        old = get_study(connection, "scripted")
+    stated = {key: value for key, value in old.design.items() if key not in ("ties", "consent")}
+    assert make_study(opened, **stated).id == old.id
+    settings = {"dataset": "drawn", "systems": ["echo", "terse", "astray"], "items": 2, "checks": 0}
+    for kind, answer in (("rating", "4"), ("ranking", "cab")):
+        study = make_study(opened, name=kind, kind=kind, **settings)
+        judge = Judge(opened, study, "ana")
+        judge.start()
+        judge.answer(answer)
+        assert status_of(opened, study).counted == 1
 
 
 def test_its_backup_restores(release, old_database, any_workspace, tmp_path):
