@@ -61,6 +61,9 @@ class Judgement:
         return not (self.item.is_check or self.excluded or self.surplus)
 
 
+Given = Sequence[Judgement] | None  # To be laid out in place of the annotators' own.
+
+
 def choice_letter(side: int | None) -> str:
     return TIE if side is None else ascii_lowercase[side]
 
@@ -137,7 +140,7 @@ def load_judged_stories(connection: Connection, study_id: int) -> dict[tuple[str
     }
 
 
-def load_votes(connection: Connection, study_id: int) -> "pd.DataFrame":
+def load_votes(connection: Connection, study_id: int, given: Given = None) -> "pd.DataFrame":
     """A row for each vote.
 
     `a` and `b` are the first and second story as shown, and `systems` and `stories` are all of
@@ -152,15 +155,15 @@ def load_votes(connection: Connection, study_id: int) -> "pd.DataFrame":
 
     types = {"system_a": "str", "system_b": "str", "story_a": "int64", "story_b": "int64"}
     types |= {"choice": "str", "systems": "object", "stories": "object", "chosen": "object"}
-    return _table(load_judgements(connection, study_id), types, rows)
+    return _table(connection, study_id, given, types, rows)
 
 
-def load_pairs(connection: Connection, study_id: int) -> "pd.DataFrame":
+def load_pairs(connection: Connection, study_id: int, given: Given = None) -> "pd.DataFrame":
     """Choices that are analysed as duels alone, with no shares of the times shown."""
-    return load_votes(connection, study_id).drop(columns=["systems", "chosen"])
+    return load_votes(connection, study_id, given).drop(columns=["systems", "chosen"])
 
 
-def load_ratings(connection: Connection, study_id: int) -> "pd.DataFrame":
+def load_ratings(connection: Connection, study_id: int, given: Given = None) -> "pd.DataFrame":
     """A row for each rating, with the `points` of its scale."""
     design = connection.execute(select(studies.c.design).filter_by(id=study_id)).scalar_one()
 
@@ -168,10 +171,10 @@ def load_ratings(connection: Connection, study_id: int) -> "pd.DataFrame":
         yield judged.shown[0].system, judged.shown[0].story_id, vote.rating, design["points"]
 
     types = {"system": "str", "story": "int64", "rating": "float64", "points": "int64"}
-    return _table(load_judgements(connection, study_id), types, rows)
+    return _table(connection, study_id, given, types, rows)
 
 
-def load_rankings(connection: Connection, study_id: int) -> "pd.DataFrame":
+def load_rankings(connection: Connection, study_id: int, given: Given = None) -> "pd.DataFrame":
     """A row for each story of each ranking. `rank` 1 is the best, and `position` 1 shown first."""
 
     def rows(judged: Judgement, vote: Vote) -> Iterable[Sequence[object]]:
@@ -179,11 +182,13 @@ def load_rankings(connection: Connection, study_id: int) -> "pd.DataFrame":
             yield shown.system, shown.story_id, rank, position + 1
 
     types = {"system": "str", "story": "int64", "rank": "int64", "position": "int64"}
-    return _table(load_judgements(connection, study_id), types, rows)
+    return _table(connection, study_id, given, types, rows)
 
 
 def _table(
-    judgements: Sequence[Judgement],
+    connection: Connection,
+    study_id: int,
+    given: Given,
     own_types: Mapping[str, str],
     own_rows: Callable[[Judgement, Vote], Iterable[Sequence[object]]],
 ) -> "pd.DataFrame":
@@ -199,7 +204,7 @@ def _table(
             *own,
             *(judged.seconds, judged.excluded, judged.surplus, judged.id),
         )
-        for judged in judgements
+        for judged in (load_judgements(connection, study_id) if given is None else given)
         if not judged.item.is_check
         for aspect, vote in judged.votes.items()
         for own in own_rows(judged, vote)

@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -26,9 +25,8 @@ from storyjury.db.systems import (
     store_system,
 )
 from storyjury.db.workspace import Workspace
-from storyjury.engine.device import choose_device
 from storyjury.engine.features.extraction import stored_picture
-from storyjury.engine.features.hub import fetching, quiet_transformers
+from storyjury.engine.hub_model import HubModel
 
 # Without {story}: given the story so far, a small model rewords it and ignores the photo.
 DEFAULT_PROMPT = (
@@ -38,7 +36,6 @@ DEFAULT_PROMPT = (
 MAX_NEW_TOKENS = 60
 NO_REPEAT_TOKENS = 5  # Keeps a model from looping, or copying from its prompt.
 PHOTO_PIXELS = 1024
-_LOADING = {"trust_remote_code": False}
 _SENTENCE = re.compile(
     r""".*?(?:
         (?<!\b[A-Z]) (?<!\b[DMSJ][rst]) (?<!\bMrs) (?<![ap]\.m)  # Not after an initial or a title.
@@ -59,30 +56,10 @@ class PretrainedTeller:
         revision: str | None = None,
         device: str = "auto",
     ) -> None:
-        folder = Path(model).expanduser()
-        self._folder = folder if model and folder.is_dir() else None
-        if not self._folder and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", model):
-            raise UserError(
-                f"{model!r} is neither a folder nor a name on the Hugging Face hub, such as "
-                "hf:HuggingFaceTB/SmolVLM-256M-Instruct."
-            )
-        if self._folder and revision:
-            raise UserError(f"{model} is a folder, so it has no revisions. Leave out --revision.")
-        self._name = str(self._folder or model)
-        self._device = choose_device(device)
-        transformers = quiet_transformers()
-        with fetching(model):
-            config = transformers.utils.cached_file(self._name, "config.json", revision=revision)
-            # The cache keeps a snapshot under its commit, which pins every later file too.
-            self._commit = None if self._folder else Path(config).parent.name
-            self._processor = transformers.AutoProcessor.from_pretrained(
-                self._name, revision=self._commit, **_LOADING
-            )
-        if not hasattr(self._processor, "image_processor"):
+        self._model = HubModel(model, revision, device)
+        if not self._model.sees:
             raise UserError(f"{model} does not read photos. Name an image-text-to-text model.")
-        if hasattr(self._processor.image_processor, "do_image_splitting"):
-            self._processor.image_processor.do_image_splitting = False  # Up to 17 times the work.
-        self._chats = bool(getattr(self._processor, "chat_template", None))
+        self._processor, self._chats = self._model.processor, self._model.chats
         # A captioning model takes no instructions: it would only continue them.
         self._prompt = prompt if prompt is not None else DEFAULT_PROMPT if self._chats else ""
 
@@ -90,24 +67,13 @@ class PretrainedTeller:
     def details(self) -> dict[str, Any]:
         """What decides the stories, for storing with them."""
         return {
-            "model": self._folder.resolve().name if self._folder else self._name,
-            "revision": _folder_digest(self._folder) if self._folder else self._commit,
+            **self._model.identity,
             "prompt": self._prompt,
             "decoding": "greedy",
             "max_new_tokens": MAX_NEW_TOKENS,
             "no_repeat_ngram_size": NO_REPEAT_TOKENS,
             "image_splitting": False,
         }
-
-    @cached_property
-    def _model(self) -> Any:
-        # Half precision is slow on most CPUs.
-        dtype = torch.float32 if self._device.type == "cpu" else "auto"
-        with fetching(self._name):
-            model = quiet_transformers().AutoModelForImageTextToText.from_pretrained(
-                self._name, revision=self._commit, dtype=dtype, use_safetensors=True, **_LOADING
-            )
-        return model.to(self._device).eval()
 
     def tell(self, images: Sequence[Image.Image]) -> list[str]:
         if not 0 < len(images) <= MAX_SEQUENCE_PHOTOS:
@@ -134,9 +100,10 @@ class PretrainedTeller:
             )
         else:
             inputs = self._processor(images=photo, text=prompt or None, return_tensors="pt")
-        inputs = inputs.to(self._device, self._model.dtype)
+        network = self._model.network
+        inputs = inputs.to(self._model.device, network.dtype)
         # Most models repeat their input before the reply; an encoder-decoder does not.
-        echoes = self._chats and not self._model.config.is_encoder_decoder
+        echoes = self._chats and not network.config.is_encoder_decoder
         start = inputs["input_ids"].shape[1] if echoes else 0
 
         def text(tokens: torch.Tensor) -> str:
@@ -149,7 +116,7 @@ class PretrainedTeller:
             return tokens.new_tensor([ended], dtype=torch.bool)
 
         with torch.inference_mode():
-            tokens = self._model.generate(
+            tokens = network.generate(
                 **inputs,
                 do_sample=False,
                 num_beams=1,
@@ -171,16 +138,6 @@ def first_sentence(reply: str) -> str:
     reply = re.sub(r"^(\d{1,2}[.)]|[-*])( |$)", "", reply)  # The mark of a list's item.
     found = _SENTENCE.match(reply)
     return found[0] if found else reply
-
-
-def _folder_digest(folder: Path) -> str:
-    """Stands in for a commit: it changes with the weights, settings or tokeniser."""
-    digest = hashlib.sha256()
-    for path in sorted(folder.iterdir()):
-        if path.suffix in (".safetensors", ".json", ".jinja", ".model", ".txt") and path.is_file():
-            with path.open("rb") as file:
-                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
-    return "sha256:" + digest.hexdigest()[:32]
 
 
 def generate_pretrained(

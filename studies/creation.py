@@ -10,6 +10,7 @@ from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError
 from storyjury.db.holdings import story_counts
 from storyjury.db.items import Item, load_items, replace_items
+from storyjury.db.judges import load_replies
 from storyjury.db.schema.base import now
 from storyjury.db.studies import (
     Study,
@@ -58,6 +59,12 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
             raise UserError(
                 f"The study {study.name!r} has votes, so its design is frozen and "
                 f"`{judged[0]}` cannot change. Give the new design another name."
+            )
+        if judged and (asked := {r.judge.name for r in load_replies(connection, study.id)}):
+            raise UserError(
+                f"The study {study.name!r} has a model judge's answers, so `{judged[0]}` cannot "
+                "change. Give the new design another name, or first run: storyjury judge remove "
+                f"{study.name} {min(asked)}"
             )
         if changed and not overwrite:
             raise UserError(

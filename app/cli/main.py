@@ -18,6 +18,7 @@ from storyjury.app.cli import (
     demo,
     doctor,
     features,
+    judge,
     report,
     reproduce,
     score,
@@ -35,7 +36,7 @@ from storyjury.db.write_failures import writing
 
 _GROUPS = (
     *(demo, serve, data, features, train, tell, reproduce, systems, score, audit),
-    *(study, analyse, report, backup, doctor),
+    *(study, analyse, judge, report, backup, doctor),
 )
 _GLOBAL_OPTIONS = ("--workspace", "--db")
 _EXAMPLES = """\b

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from storyjury.studies.report.sheets import Sheet
 
 _LISTED = 50
-_FILE_LISTS = ("--votes", "--ratings", "--rankings", "--scores")
+_FILE_LISTS = ("--votes", "--ratings", "--rankings", "--scores", "--judges")
 
 
 def _option(name: str, metavar: str, text: str) -> Any:

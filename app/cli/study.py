@@ -40,7 +40,7 @@ _WHO = "A pseudonym, panel id, link label or personal completion code."
 People = Annotated[list[str], typer.Argument(metavar="ANNOTATOR...", help=_WHO)]
 
 
-def _open(context: typer.Context, name: str) -> tuple["Workspace", "Study"]:
+def open_study(context: typer.Context, name: str) -> tuple["Workspace", "Study"]:
     from storyjury.db.studies import get_study
 
     workspace = open_workspace(context)
@@ -119,7 +119,7 @@ def links(
     from storyjury.studies.design import design_of
     from storyjury.studies.links import open_link, panel_code, panel_link, personal_links
 
-    workspace, study = _open(context, name)
+    workspace, study = open_study(context, name)
     url = check_url(url) if url else served_url(workspace)
     own = personal_links(workspace, study, url, [*(personal or []), *map(str, range(1, count + 1))])
     shared = {
@@ -143,7 +143,7 @@ def open_command(context: typer.Context, name: Name) -> None:
     """Open a closed study again."""
     from storyjury.studies.creation import set_open
 
-    set_open(*_open(context, name), True)
+    set_open(*open_study(context, name), True)
     print(f"{name} is open.")
 
 
@@ -152,7 +152,7 @@ def close(context: typer.Context, name: Name) -> None:
     """Give out no more batches. Those under way can finish while their lease lasts."""
     from storyjury.studies.creation import set_open
 
-    set_open(*_open(context, name), False)
+    set_open(*open_study(context, name), False)
     print(f"{name} is closed.")
 
 
@@ -169,7 +169,7 @@ def status(
     from storyjury.studies.status import study_status
     from storyjury.studies.summary import annotator_table, labels, progress_in_words
 
-    workspace, study = _open(context, name)
+    workspace, study = open_study(context, name)
     with workspace.read() as connection:
         found = study_status(connection, study)
     if pay:
@@ -216,7 +216,7 @@ def export(
     ending = out.suffix.lower() if out else ".csv"
     if form is None and ending not in (".csv", ".jsonl"):
         raise UserError(f"{out} should end in .csv or .jsonl. For another name, add --format.")
-    workspace, study = _open(context, name)
+    workspace, study = open_study(context, name)
     with workspace.read() as connection:
         if table == "payments":
             found = payment_table(connection, study)
@@ -245,7 +245,7 @@ def exclude(
     """Stop counting annotators' votes and reopen their slots. `include` undoes it."""
     from storyjury.studies import moderation
 
-    moderation.exclude(*_open(context, name), people, reason)
+    moderation.exclude(*open_study(context, name), people, reason)
     print(f"Excluded {', '.join(people)}. Their slots are free again.")
 
 
@@ -254,7 +254,7 @@ def include(context: typer.Context, name: Name, people: People) -> None:
     """Count excluded annotators' votes again."""
     from storyjury.studies import moderation
 
-    moderation.include(*_open(context, name), people)
+    moderation.include(*open_study(context, name), people)
     print(f"Included {', '.join(people)}. Votes gathered in their place are now surplus.")
 
 
@@ -270,7 +270,7 @@ def erase(
 
     if not yes:
         raise UserError("Erasing cannot be undone. Add --yes to go ahead.")
-    workspace, study = _open(context, name)
+    workspace, study = open_study(context, name)
     moderation.erase(workspace, study, person)
     print(f"Erased {person}. {moderation.beyond_erasing(workspace)}")
 
@@ -278,14 +278,17 @@ def erase(
 @group.command()
 def delete(context: typer.Context, name: Name) -> None:
     """Delete a study in which no person has voted."""
+    from storyjury.db.judges import load_replies
     from storyjury.studies.creation import discard_study
     from storyjury.studies.status import study_status
 
-    workspace, study = _open(context, name)
+    workspace, study = open_study(context, name)
     with workspace.read() as connection:
         items = study_status(connection, study).items
+        replies = len(load_replies(connection, study.id))
     discard_study(workspace, study)
     votes = ", its simulated votes" if study.simulated else ""
+    votes += f", {replies:,} replies of model judges" * bool(replies)
     print(f"Deleted {name}, with its {items:,} items{votes} and its links.")
 
 
@@ -294,5 +297,5 @@ def simulate(context: typer.Context, name: Name, seed: int = 0) -> None:
     """Fill a study that has `simulated = true` with a program's votes."""
     from storyjury.studies.simulation import simulate_panel
 
-    added = simulate_panel(*_open(context, name), seed)
+    added = simulate_panel(*open_study(context, name), seed)
     print(f"Added {added:,} simulated judgements to {name}, checks included.")

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import write_json
 from storyjury.db.files.text import read_json
-from storyjury.engine.metrics.names import REWARD
+from storyjury.db.metric_table import REWARD
 
 FORMAT = 1
 RECORD = "job.json"
@@ -22,7 +22,7 @@ State = Literal["running", "stopping", "finished", "stopped", "failed", "interru
 
 @dataclass(frozen=True)
 class JobRecord:
-    kind: str  # train, generate, score or audit
+    kind: str  # train, generate, score, audit or judge
     subject: str  # What it works on. Two jobs of one kind never share a subject.
     dataset: str
     commands: list[list[str]]  # The arguments of `storyjury` commands, run until one fails.

@@ -9,12 +9,18 @@ from storyjury.app.jobs.folder import Job
 from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.holdings import describe_holdings, story_counts
+from storyjury.db.limits import check_name
+from storyjury.db.studies import Study
 from storyjury.db.systems import check_system_name, find_system, foresee_replacing, list_systems
 from storyjury.db.workspace import Workspace
+from storyjury.engine.recipes.settings import parse_assignments
 from storyjury.engine.runs.folder import RunFolder, open_run
 from storyjury.engine.runs.provenance import telling_details
 from storyjury.engine.training.request import Request, resolve
-from storyjury.engine.training.settings import parse_assignments
+from storyjury.studies.judges.model import check_place
+from storyjury.studies.judges.prompt import check_template
+from storyjury.studies.judges.run import usual_name
+from storyjury.studies.judges.server import host_of
 
 PRETRAINED = "hf:"
 
@@ -145,6 +151,28 @@ def start_audit(
     command = ["audit", dataset, *_options(split=split, metrics=",".join(metrics))]
     command += [f"--with={system}" for system in systems]
     return start_job(workspace, "audit", dataset, dataset, [command])
+
+
+def start_judging(
+    workspace: Workspace,
+    study: Study,
+    model: str,
+    url: str = "",
+    name: str = "",
+    text_only: bool = False,
+    prompt: str = "",
+    workers: int | None = None,
+) -> Job:
+    """A job's record is stored, so a URL that could hold a key is refused first."""
+    check_place(model, url)
+    if url:
+        host_of(url)
+    if prompt:
+        check_template(prompt, not text_only, len(study.design["aspects"]))
+    name = check_name("judge", name or usual_name(model, text_only))
+    options = _options(model=model, url=url, name=name, text_only=text_only, prompt=prompt)
+    command = ["judge", "run", study.name, *options, *_options(workers=workers if url else None)]
+    return start_job(workspace, "judge", f"{name} on {study.name}", study.dataset or "", [command])
 
 
 def _score(systems: Sequence[str], dataset: str, split: str) -> list[str]:

@@ -22,4 +22,5 @@ PAGES = (
     PageEntry("new_study", "New study", ":material/add_circle:", "People"),
     PageEntry("results", "Results", ":material/bar_chart:", "People"),
     PageEntry("correlation", "Metrics against people", ":material/scatter_plot:", "People"),
+    PageEntry("judges", "Judges", ":material/gavel:", "People"),
 )

@@ -15,7 +15,7 @@ from storyjury.app.views.findings import (
 )
 from storyjury.app.views.judged import show_judged
 from storyjury.app.views.markup import show_caption
-from storyjury.db.metric_labels import metric_label
+from storyjury.db.metric_table import metric_label
 from storyjury.db.systems import get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import correlate
@@ -52,6 +52,7 @@ def render(workspace: Workspace) -> None:
     )
     # As text, because Streamlit hashes only a sample of a large frame.
     content = evidence.judgements.to_csv() + evidence.scores.to_csv()
+    content += evidence.judges.answers.to_csv()
     found = _correlate(content, evidence.turing, average, evidence)
     if found.points.empty:
         show_notes(found.notes)
@@ -92,11 +93,12 @@ def render(workspace: Workspace) -> None:
 
 @st.cache_resource(max_entries=8, show_spinner="Correlating")
 def _correlate(content: str, turing: bool, average: bool, _evidence: Evidence) -> Correlations:
-    return correlate(_evidence.judgements, _evidence.scores, turing=turing, average=average)
+    tables, judges = (_evidence.judgements, _evidence.scores), _evidence.judges.as_metrics()
+    return correlate(*tables, turing=turing, average=average, judges=judges)
 
 
 def _score(workspace: Workspace, evidence: Evidence, systems: list[str]) -> None:
-    from storyjury.engine.metrics.stored import score_system
+    from storyjury.engine.metrics.scoring.stored import score_system
 
     dataset = evidence.study.dataset if evidence.study else None
     for name in systems:

@@ -10,7 +10,14 @@ from storyjury.db.errors import UserError
 from storyjury.db.files.answers import Answers
 from storyjury.db.files.aspects import name_aspects
 from storyjury.db.files.cells import Invalid, Reading, label_key, unify_spellings
-from storyjury.db.files.layouts import FLAGS, JudgementTable, Layout, Paths, judgement_tables
+from storyjury.db.files.layouts import (
+    FLAGS,
+    JUDGE_FLAGS,
+    JudgementTable,
+    Layout,
+    Paths,
+    judgement_tables,
+)
 
 _IDS = ("item", "annotator", "aspect")
 _PAIR = ("system_a", "system_b")
@@ -106,13 +113,14 @@ def _read(
     details: Sequence[str] = (),
 ) -> Reading:
     rated, optional = answer != "choice", ("seconds", *_OPTIONAL[answer])
+    flags = FLAGS + JUDGE_FLAGS
     answers, reading, rows = Answers(layout.answers, rated), Reading(), []
     files = list(judgement_tables(paths, layout, systems, answer))
     aspect_notes = name_aspects(files, layout.aspect)
     for file in files:
         found = list(rows_of(file, answers))
         invalid = [row for row in found if isinstance(row, Invalid)]
-        more = list(zip(*map(file.optional, optional), *map(file.flags, FLAGS), strict=True))
+        more = list(zip(*map(file.optional, optional), *map(file.flags, flags), strict=True))
         rows += [(*row[1], *more[row[0]]) for row in found if not isinstance(row, Invalid)]
         reading.add(file.table.account, _NOUNS[answer], len(found), invalid)
     if not layout.shared:
@@ -126,8 +134,9 @@ def _read(
             f"{first.problem}.{cure}"
         )
     reading.notes += [*_unnamed(files), *aspect_notes, *answers.notes()]
-    table = pd.DataFrame(rows, columns=[*_IDS, *systems, answer, *details, *optional, *FLAGS])
+    table = pd.DataFrame(rows, columns=[*_IDS, *systems, answer, *details, *optional, *flags])
     unfilled = [name for name in _OPTIONAL[answer] if table[name].isna().all()]
+    unfilled += [name for name in JUDGE_FLAGS if not table[name].any()]
     reading.table = table.drop(columns=unfilled)
     for name in _IDS:
         unify_spellings(reading, name)

@@ -15,6 +15,7 @@ from storyjury.db.files.tables import MissingColumnError, Table, read_tables
 
 Paths = Path | str | Sequence[Path | str]
 FLAGS = ("excluded", "surplus", "simulated", "template_references")
+JUDGE_FLAGS = ("model_labelled", "text_only")
 # The other names of each role, in tiers below its own. Dotted ones are Mechanical Turk's.
 _OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "item": (
@@ -35,7 +36,8 @@ _OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "rank": ("Answer.rank",),
     "shown": ("position",),
     "seconds": ("WorkTimeInSeconds",),
-    **dict.fromkeys(("kind", "judgement", "points", "length", "length_a", "length_b", *FLAGS), ()),
+    **dict.fromkeys(("kind", "judgement", "points", "length", "length_a", "length_b"), ()),
+    **dict.fromkeys(FLAGS + JUDGE_FLAGS, ()),
 }
 
 

@@ -5,6 +5,7 @@ from storyjury.db.files.layouts import Layout
 from storyjury.db.files.scores import read_scores
 from storyjury.studies.analysis.answers import analyse
 from storyjury.studies.analysis.correlation import correlate
+from storyjury.studies.analysis.judge_check import check_judges
 from storyjury.studies.analysis.pilot import from_pilot
 from storyjury.studies.analysis.planning import Assumptions, plan
 from storyjury.studies.analysis.stored import load_study
@@ -13,6 +14,7 @@ __all__ = [
     "Assumptions",
     "Layout",
     "analyse",
+    "check_judges",
     "correlate",
     "from_pilot",
     "load_study",

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from math import isnan
 from typing import Any
 
@@ -16,16 +17,13 @@ from storyjury.studies.analysis.ceiling import split_half
 from storyjury.studies.analysis.clusters import Estimate, codes, holm
 from storyjury.studies.analysis.coefficients import COEFFICIENTS, both_orders
 from storyjury.studies.analysis.frames import (
-    RATING_COLUMNS,
     by_aspect,
-    checked,
-    counted,
-    duels,
     floats,
     keyed,
     records,
     unnamed,
 )
+from storyjury.studies.analysis.likeness import counted_rows
 from storyjury.studies.analysis.metric_tests import compare_metrics
 from storyjury.studies.analysis.notes import ONE_ANNOTATOR, Notes
 from storyjury.studies.analysis.observations import FEWEST_ITEMS, Observations
@@ -80,11 +78,13 @@ def correlate(
     average: bool = False,
     compare_by: str = "pearson",
     seed: int = 0,
+    judges: pd.DataFrame | None = None,
 ) -> Correlations:
     """Set a table of votes or ratings against a table with one column per metric.
 
     `turing` scores each machine story by the judges it fooled, in place of comparing pairs.
     `average` makes a story's mean rating one observation, in place of each rating.
+    `judges` is a table like people's, each of whose annotators is taken as one more metric.
     """
     if compare_by not in COEFFICIENTS[:2]:
         raise unknown_name("test of metrics by", compare_by, COEFFICIENTS[:2])
@@ -92,26 +92,32 @@ def correlate(
         raise UserError("The seed cannot be negative.")
     rated = "rating" in judgements
     if len(judgements):
-        judgements = checked(judgements, RATING_COLUMNS, "ratings") if rated else duels(judgements)
-        judgements = counted(judgements)
+        judgements = counted_rows(judgements)
     if judgements.empty:
         return Correlations(seed=seed, notes=["There are no counted judgements yet."])
     if "item" in unnamed(judgements):
         return Correlations(seed=seed, notes=["The judgements name no item to match scores by."])
     table = observations.score_table(scores).dropna(axis="columns", how="all")
-    if table.empty:
+    judges = judgements[:0] if judges is None or judges.empty else counted_rows(judges)
+    judges = judges.merge(judgements[["aspect", "item"]].drop_duplicates())
+    if table.empty and judges.empty:
         return Correlations(seed=seed, notes=["None of the judged stories has a metric score."])
 
     notes, points, told = Notes(), [], []
     found: _Found = defaultdict(list)
     for aspect, rows in by_aspect(judgements):
+        models = judges[judges["aspect"] == aspect]
+        if table.empty and models.empty:
+            continue
+        observe = partial(observations.beside_judges, rows=rows, judges=models)
         if rated:
-            means = stories = observations.of_ratings(rows, table, average=True)
-            observed = means if average else observations.of_ratings(rows, table, average=False)
+            of_ratings = partial(observations.of_ratings, scores=table)
+            means = stories = observe(partial(of_ratings, average=True))
+            observed = means if average else observe(partial(of_ratings, average=False))
             pairs, differences = observations.rated_pairs(means)
         else:
-            paired = observations.of_pairs(rows, table)
-            stories = observations.of_stories(rows, table, machines_only=turing)
+            paired = observe(partial(observations.of_pairs, scores=table))
+            stories = observe(partial(observations.of_stories, scores=table, machines_only=turing))
             means = observed = stories if turing else paired
             pairs, differences = paired.points, paired.scores
         ceiling = split_half(means, seed)
@@ -126,8 +132,8 @@ def correlate(
         }
         for name, part in parts.items():
             found[name] += [{"aspect": aspect, **row} for row in part]
-        points += [_points(aspect, means.scored(metric), metric) for metric in table.columns]
-        told += [_points(aspect, stories.scored(metric), metric) for metric in table.columns]
+        points += [_points(aspect, means.scored(metric), metric) for metric in means.scores.columns]
+        told += [_points(aspect, stories.scored(metric), metric) for metric in means.scores.columns]
     tables = {name: pd.DataFrame(part) for name, part in found.items()}
     if len(tests := tables["comparisons"]):
         tests["p"] = tests.groupby("aspect")["p_unadjusted"].transform(lambda p: holm(floats(p)))

@@ -15,6 +15,7 @@ from storyjury.db.files.scores import read_scores
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
 from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness, rankings
+from storyjury.studies.analysis.judge_evidence import Judges
 from storyjury.studies.analysis.lengths import add_lengths
 
 
@@ -26,6 +27,9 @@ class Files:
     layout: Layout
     turing: bool = False
     rankings: Sequence[Path] = ()
+
+
+_READERS = {"votes": read_votes, "ratings": read_ratings, "rankings": read_rankings}
 
 
 def _no_scores() -> pd.DataFrame:
@@ -48,12 +52,28 @@ class Evidence:
     invalid: list[Invalid] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     score_notes: list[str] = field(default_factory=list)
+    judges: Judges = field(default_factory=Judges)  # Never among the judgements.
+
+    @property
+    def model_labelled(self) -> bool:
+        """Whether the judgements are themselves a judge's, read from its export."""
+        return "model_labelled" in self.judgements
+
+    @property
+    def lengths(self) -> dict[tuple[str, str], float]:
+        """By item and system, from the metric `length`."""
+        if "length" not in self.scores:
+            return {}
+        scored = self.scores.dropna(subset="length")
+        stories = zip(scored["item"], scored["system"], strict=True)
+        return dict(zip(stories, scored["length"], strict=True))
 
     @property
     def caveats(self) -> list[str]:
         """What must be said wherever these results are shown."""
         labels = {
             "Simulated votes: a program cast them, not people.": self.simulated,
+            "These answers are model-labelled: a model gave them, not people.": self.model_labelled,
             "The reference stories come from templates, not from people.": self.template,
         }
         return [label for label, holds in labels.items() if holds]
@@ -62,11 +82,10 @@ class Evidence:
         """The judgements that involve none of these systems."""
         if not systems:
             return self.judgements
-        named = _systems_shown(self.judgements)
-        known = set(named.melt()["value"].dropna())
+        known = set(_systems_shown(self.judgements).melt()["value"].dropna())
         for name in set(systems) - known:
             raise unknown_name("judged system", name, known)
-        return self.judgements[~named.isin(systems).any(axis=1)]
+        return leaving_out(self.judgements, systems)
 
     def on_point(self, aspect: str, item: str, systems: Sequence[str]) -> pd.DataFrame:
         """The judgements of one item that involve all of these systems."""
@@ -99,8 +118,27 @@ class Evidence:
     def use_scored_lengths(self) -> None:
         """Take the stories' lengths, for length control, from the metric of that name."""
         if "length" in self.scores:
-            words = self.scores.set_index(["item", "system"])["length"]
-            self.judgements = add_lengths(self.judgements, words.dropna().to_dict())
+            self.judgements = add_lengths(self.judgements, self.lengths)
+
+    def add_judges(self, paths: Sequence[Path], layout: Layout) -> None:
+        """Take the judges' answers from these files, in place of any that are stored."""
+        if not paths:
+            return
+        read = _READERS[answers_of(self.judgements)]
+        try:
+            reading = read(paths, layout)
+        except UserError:  # The layout may describe people's files alone.
+            reading = read(paths, Layout(aspect=layout.aspect))
+        table = reading.table
+        text_only = table["annotator"][table["text_only"]] if "text_only" in table else ()
+        self.judges = Judges(table, text_only=set(text_only))
+        self.invalid += reading.invalid
+        self.read += reading.read
+        self.notes += _without_folders(reading.notes, paths)
+
+
+def leaving_out(table: pd.DataFrame, systems: Sequence[str]) -> pd.DataFrame:
+    return table[~_systems_shown(table).isin(systems).any(axis=1)] if systems else table
 
 
 def _without_folders(notes: list[str], paths: Sequence[Path]) -> list[str]:
@@ -124,6 +162,11 @@ def read_evidence(files: Files) -> Evidence:
     read = read_votes if files.votes else read_ratings if files.ratings else read_rankings
     reading = read(paths, layout)
     table = reading.table
+    if "model_labelled" in table and not table["model_labelled"].all():
+        raise UserError(
+            "Some of these answers are a model's, and those are never pooled with people's. "
+            "`storyjury judge check` takes them after --judges."
+        )
     if files.turing and not (files.votes and (table[PAIR] == HUMAN).any(axis=1).all()):
         raise UserError(f"In a Turing test, one system of every vote must be named {HUMAN!r}.")
     # An export names its kind. A file without that column is known by the usual aspect's name.

@@ -1,6 +1,7 @@
 """Lines up what people said with what the metrics said, story by story or pair by pair."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import atanh, tanh
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from storyjury.db.errors import UserError, some_of
-from storyjury.db.metric_labels import in_usual_order, metric_label
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import HUMAN
 from storyjury.studies.analysis.clusters import (
     NEGLIGIBLE,
@@ -135,17 +136,34 @@ def of_pairs(rows: pd.DataFrame, scores: pd.DataFrame) -> Observations:
     return _observe(rows.assign(value=2 * rows["score"] - 1), ["item", *PAIR], scores)
 
 
-def of_stories(rows: pd.DataFrame, scores: pd.DataFrame, machines_only: bool) -> Observations:
-    """Each story by (wins + ties / 2) / votes. In a Turing test, the share of judges it fooled."""
+def story_values(rows: pd.DataFrame, machines_only: bool) -> pd.DataFrame:
     stories = by_system(rows)
     if machines_only:
         stories = stories[stories["system"] != HUMAN]
-    return _observe(stories.assign(value=stories["score"]), STORY, scores)
+    return stories.assign(value=stories["score"])
+
+
+def of_stories(rows: pd.DataFrame, scores: pd.DataFrame, machines_only: bool) -> Observations:
+    """Each story by (wins + ties / 2) / votes. In a Turing test, the share of judges it fooled."""
+    return _observe(story_values(rows, machines_only), STORY, scores)
 
 
 def of_ratings(ratings: pd.DataFrame, scores: pd.DataFrame, average: bool) -> Observations:
     ratings = ratings.assign(value=ratings["rating"], row=np.arange(len(ratings)))
     return _observe(ratings, STORY if average else [*STORY, "row"], scores)
+
+
+def beside_judges(
+    observe: Callable[[pd.DataFrame], Observations], rows: pd.DataFrame, judges: pd.DataFrame
+) -> Observations:
+    """People's points, where each judge's own answer to the same question is one more metric."""
+    observed = observe(rows)
+    keys = ["item", *PAIR] if observed.paired else STORY
+    wanted, scores = pd.MultiIndex.from_frame(observed.points[keys]), observed.scores.copy()
+    for name, own in judges.groupby("annotator"):
+        said = observe(own).points.groupby(keys)["human"].mean()
+        scores[str(name)] = floats(said.reindex(wanted))
+    return replace(observed, scores=scores)
 
 
 def rated_pairs(stories: Observations) -> tuple[pd.DataFrame, pd.DataFrame]:

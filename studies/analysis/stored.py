@@ -19,6 +19,7 @@ from storyjury.db.votes import load_judged_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness
+from storyjury.studies.analysis.judge_evidence import load_judges
 from storyjury.studies.analysis.observations import STORY
 from storyjury.studies.kinds import KINDS
 
@@ -32,8 +33,9 @@ def load_study(
     opened = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
     try:
         with opened.read() as connection:
-            evidence = load_judged(connection, get_study(connection, name))
+            evidence = load_judged(connection, study := get_study(connection, name))
             _add_stored_scores(connection, evidence)
+            evidence.judges = load_judges(connection, study)
     finally:
         if opened is not workspace:
             opened.close()
@@ -48,7 +50,7 @@ def load_judged(connection: Connection, study: Study) -> Evidence:
     else:
         kind, story_ids = KINDS[study.kind], load_judged_stories(connection, study.id)
         evidence = Evidence(
-            kind.table(connection, study.id), turing=kind.turing, story_ids=story_ids
+            kind.table(connection, study.id, None), turing=kind.turing, story_ids=story_ids
         )
     evidence.study, evidence.simulated = study, study.simulated
     evidence.template |= study.template
@@ -127,6 +129,8 @@ def store_study(
     table = evidence.judgements
     if table.empty:
         raise UserError("The files hold no judgements, so there is nothing to store.")
+    if evidence.model_labelled:
+        raise UserError("A model's answers can be analysed, but not stored as people's.")
     if is_closeness(table) or answers_of(table) == "rankings":
         raise UserError(
             "Rankings, and votes among three or more stories, can be analysed but not stored."

@@ -32,6 +32,14 @@ class Choice(AnswerForm):
         sides = [*range(stories), *[None] * self.ties]
         return next((Vote(side) for side in sides if choice_letter(side) == answer), None)
 
+    def replies(self, aspect: str, stories: int) -> dict[str, str]:
+        letters = {letter.upper(): letter for letter in map(choice_letter, range(stories))}
+        return letters | ({self.tie_label: TIE} if self.ties else {})
+
+    def reply_wording(self, aspect: str, stories: int) -> str:
+        *others, last = self.replies(aspect, stories)
+        return f"one of {', '.join(others)} or {last}"
+
     def answer_for(self, felt: Sequence[float]) -> str:
         best, second = sorted(felt, reverse=True)[:2]
         tied = self.ties and best - second < _TOO_CLOSE_TO_TELL

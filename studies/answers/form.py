@@ -65,6 +65,14 @@ class AnswerForm(ABC):
     def methods(self, aspects: Collection[str]) -> str:
         """How annotators could answer, and how the stories were laid before them."""
 
+    @abstractmethod
+    def replies(self, aspect: str, stories: int) -> dict[str, str]:
+        """All that a model judge may write, and the answer that each is."""
+
+    @abstractmethod
+    def reply_wording(self, aspect: str, stories: int) -> str:
+        """Tells a model judge of those, after "Reply with"."""
+
     def notices_damage(self, vote: Vote, shown: Sequence[Candidate]) -> bool:
         return vote.side is not None and shown[vote.side].story_id is not None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 from storyjury.db.items import Candidate
 from storyjury.db.votes import Vote, choice_letter
@@ -27,6 +28,13 @@ class Order(AnswerForm):
             return None
         ranks = tuple(answer.index(letter) + 1 for letter in letters)
         return Vote(ranks.index(1), ranks=ranks)
+
+    def replies(self, aspect: str, stories: int) -> dict[str, str]:
+        orders = permutations(map(choice_letter, range(stories)))
+        return {", ".join(order).upper(): "".join(order) for order in orders}
+
+    def reply_wording(self, aspect: str, stories: int) -> str:
+        return f"the letters of all {stories} stories from best to worst, with commas between"
 
     def answer_for(self, felt: Sequence[float]) -> str:
         return "".join(map(choice_letter, sorted(range(len(felt)), key=lambda side: -felt[side])))

@@ -78,6 +78,9 @@ class Scale(AnswerForm):
         low, *between, high = self._given(aspect)
         return dict(enumerate([low, *(between or [""] * (self.points - 2)), high], 1))
 
+    def _described(self, aspect: str) -> str:
+        return ", ".join(f'{n} "{text}"' for n, text in self._labelled(aspect).items() if text)
+
     def options(self, aspect: str, stories: int) -> list[Option]:
         return [
             {"value": str(point), "label": label, "key": str(point % 10)}
@@ -87,6 +90,12 @@ class Scale(AnswerForm):
     def read(self, answer: str, stories: int) -> Vote | None:
         points = range(1, self.points + 1)
         return next((Vote(0, rating=point) for point in points if str(point) == answer), None)
+
+    def replies(self, aspect: str, stories: int) -> dict[str, str]:
+        return {str(point): str(point) for point in self._labelled(aspect)}
+
+    def reply_wording(self, aspect: str, stories: int) -> str:
+        return f"one whole number from 1 to {self.points}, on this scale: {self._described(aspect)}"
 
     def answer_for(self, felt: Sequence[float]) -> str:
         point = round((self.points + 1) / 2 + felt[0] * self.points / _FELT_RANGE)
@@ -108,10 +117,7 @@ class Scale(AnswerForm):
         return [[shown[0].system or DAMAGED, vote.rating, label, self.points, shown[0].story_id]]
 
     def methods(self, aspects: Collection[str]) -> str:
-        def described(aspect: str) -> str:
-            return ", ".join(f'{n} "{text}"' for n, text in self._labelled(aspect).items() if text)
-
-        scales = {aspect: described(aspect) for aspect in aspects}
+        scales = {aspect: self._described(aspect) for aspect in aspects}
         listed = "; ".join(f"for {aspect}, {text}" for aspect, text in scales.items())
         if len(alike := set(scales.values())) == 1:
             listed = alike.pop()

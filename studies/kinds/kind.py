@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from storyjury.db.votes import load_pairs
+from storyjury.db.votes import Given, load_pairs
 from storyjury.studies.answers.choice import Choice
 from storyjury.studies.answers.form import AnswerForm
 
@@ -38,7 +38,7 @@ class Kind:
     task: str  # For the methods section, after "Annotators saw the photos with".
     form: AnswerForm = field(default_factory=Choice)
     # Loads a study's answers. The table's columns decide how `analyse` treats it.
-    table: Callable[[Connection, int], "pd.DataFrame"] = load_pairs
+    table: Callable[[Connection, int, Given], "pd.DataFrame"] = load_pairs
     # Whether results are told from the machine's side, as how often it passed for a person.
     turing: bool = False
     shows_reference: bool = False

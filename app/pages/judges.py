@@ -1,0 +1,112 @@
+"""Puts a study to a model, and shows how its answers compare with people's."""
+
+import streamlit as st
+
+from storyjury.app.jobs.work import start_judging
+from storyjury.app.views import address
+from storyjury.app.views.findings import begin_findings, show_notes, show_sheets
+from storyjury.app.views.job_list import attempt, watch_jobs
+from storyjury.app.views.judge_replies import show_differences, show_signatures, show_unusable
+from storyjury.app.views.markup import show, show_caption, show_next_step, tag
+from storyjury.app.views.notices import show_warning
+from storyjury.db.studies import IMPORTED, Study, list_studies
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis import load_study
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.judge_check import MODEL_LABELLED, JudgeCheck, check_evidence
+from storyjury.studies.judges.model import LOCAL, LOCAL_NOTICE
+from storyjury.studies.judges.prompt import WITH_REASON
+from storyjury.studies.judges.questions import questions_of
+from storyjury.studies.judges.server import KEY_VARIABLE, WORKERS, server_notice
+from storyjury.studies.report.judge_sheets import judge_notes, judge_sheets, judge_verdicts
+
+_EPSILONS = {"0.1": "A crowd (0.1)", "0.15": "Skilled annotators (0.15)", "0.2": "Experts (0.2)"}
+
+
+def render(workspace: Workspace) -> None:
+    pickers = begin_findings("Judges")
+    with workspace.read() as connection:
+        studies = sorted(list_studies(connection), key=lambda study: study.simulated)
+    if not (by_name := {study.name: study for study in studies if study.kind != IMPORTED}):
+        show_next_step(
+            "A model judge takes the same study as people. Create one, or check a judge's answers "
+            "that you have in a file.",
+            "storyjury judge check --votes people.csv --judges models.csv",
+            {"Create a study": "new_study"},
+        )
+        return
+    with pickers:
+        study = by_name[address.choose("Study", list(by_name), "study", carried=True)]
+    evidence = load_study(workspace, study.name)
+    watch_jobs(workspace, "judge", study.dataset or "")
+    if not evidence.judges.records:
+        show_next_step(
+            f"No model has judged {study.name}. A judge gets the photos, instructions and "
+            "questions that people get, and its answers are kept apart from theirs.",
+            f"storyjury judge run {study.name} --model NAME --url URL --dry-run",
+        )
+        _form(workspace, study)
+        return
+    with pickers:
+        epsilon = address.choose(
+            "The people are", list(_EPSILONS), "epsilon", _EPSILONS.__getitem__
+        )
+        st.button("Refresh", icon=":material/refresh:", help="Read the newest answers.")
+    with st.expander("Ask a model"):
+        _form(workspace, study)
+    _show_check(workspace, evidence, float(epsilon))
+
+
+def _show_check(workspace: Workspace, evidence: Evidence, epsilon: float) -> None:
+    judges, caveat = evidence.judges, " ".join(evidence.caveats)
+    show_warning(f"{MODEL_LABELLED} {caveat}".strip())
+    # As text, because Streamlit hashes only a sample of a large frame.
+    check = _check(evidence.judgements.to_csv() + judges.answers.to_csv(), epsilon, evidence)
+    figures, differences, unusable, signatures = address.tabs(
+        ["Check", "Where they differ", "Unusable replies", "Signatures"]
+    )
+    with figures:
+        show(*(tag("p", tag("b", line)) for line in judge_verdicts(check, judges)))
+        show_notes([note for note in judge_notes(check, judges) if note != MODEL_LABELLED])
+        show_sheets(judge_sheets(check, judges), caveat)
+    with differences:
+        show_differences(workspace, evidence, check)
+    with unusable:
+        show_unusable(judges)
+    with signatures:
+        show_signatures(judges)
+
+
+@st.cache_resource(max_entries=8, show_spinner="Checking")
+def _check(content: str, epsilon: float, _evidence: Evidence) -> JudgeCheck:
+    return check_evidence(_evidence, epsilon)
+
+
+def _form(workspace: Workspace, study: Study) -> None:
+    with st.container(horizontal=True):
+        model = st.text_input("Model", placeholder="Its name on the server, or hf:NAME").strip()
+        local = model.startswith(LOCAL)
+        url = st.text_input(
+            "Server's URL",
+            placeholder="http://127.0.0.1:8000/v1",
+            help=f"OpenAI-compatible. A key comes from `{KEY_VARIABLE}`, where the app is started.",
+            disabled=local,
+        ).strip() * (not local)
+        name = st.text_input("Judge's name", placeholder="After the model").strip()
+        workers = st.number_input("Requests at once", 1, 64, WORKERS, disabled=local)
+    text_only = st.toggle("Text only: show it no photos")
+    prompt = st.text_area("Your own prompt, if any", placeholder=WITH_REASON).strip()
+    with workspace.read() as connection:
+        size = f"A whole run is {len(questions_of(connection, study)):,} requests."
+
+    def say_where() -> None:
+        where = server_notice(url, text_only) if url else LOCAL_NOTICE * local
+        show_caption(f"{size} {where}")
+
+    def start() -> None:
+        start_judging(workspace, study, model, url, name, text_only, prompt, workers)
+
+    # The button waits for the line above it, so that nobody starts without seeing the host.
+    ready = attempt(say_where) and bool(model and (url or local))
+    if st.button("Start the judge", type="primary", disabled=not ready) and attempt(start):
+        st.rerun()

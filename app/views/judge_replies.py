@@ -1,0 +1,90 @@
+"""What model judges wrote: where they differ from people, and where they gave no answer."""
+
+import json
+from collections.abc import Sequence
+
+import streamlit as st
+
+from storyjury.app.views import address
+from storyjury.app.views.findings import choose_aspect, show_sheet
+from storyjury.app.views.judged import show_judged
+from storyjury.app.views.markup import show, show_caption, tag
+from storyjury.app.views.notices import show_note
+from storyjury.db.judges import StoredReply
+from storyjury.db.votes import choice_letter
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.frames import records
+from storyjury.studies.analysis.judge_check import JudgeCheck
+from storyjury.studies.analysis.judge_evidence import Judges
+from storyjury.studies.report.sheets import Sheet
+
+_LISTED = 1000
+_LISTED_REPLIES = 200
+_LONGEST_REPLY = 2000
+
+
+def show_differences(workspace: Workspace, evidence: Evidence, check: JudgeCheck) -> None:
+    apart, judges = check.differences, evidence.judges
+    if apart.empty or (apart := apart[apart["distance"] > 0]).empty:
+        show_note("There is no item on which a judge and people have answered differently.")
+        return
+    with st.container(horizontal=True):
+        judge = address.choose("Judge", sorted(set(apart["judge"])), "judge", judges.label)
+        apart = apart[apart["judge"] == judge]
+        aspect = choose_aspect(sorted(set(apart["aspect"])))
+        rows = records(apart[apart["aspect"] == aspect][:_LISTED])
+        points = {f"{row['item']}: {' vs '.join(row['compared'])}": row for row in rows}
+        point = points[address.choose("Item, the furthest apart first", list(points), "point")]
+    own = [
+        reply
+        for reply in judges.replies
+        if (reply.judge.name, reply.question.aspect) == (judge, aspect)
+        and reply.question.item.sequence == point["item"]
+        and {shown.system for shown in reply.question.shown} == set(point["compared"])
+    ]
+    named = dict(zip(("system_a", "system_b"), point["compared"], strict=False))
+    with st.container(border=True):
+        show_judged(workspace, evidence, {"aspect": aspect, "item": point["item"], **named})
+    show(tag("b", f"What {judges.label(judge)} replied (model-labelled)"))
+    _show_replies(own, judges)
+
+
+def show_unusable(judges: Judges) -> None:
+    unusable = [reply for reply in judges.replies if not reply.vote]
+    show_caption(
+        f"{len(unusable):,} of {len(judges.replies):,} replies were unreadable or refusals, and "
+        "count in no figure. `storyjury judge export` writes every reply in full."
+    )
+    if unusable:
+        _show_replies(unusable[:_LISTED_REPLIES], judges)
+
+
+def _show_replies(replies: Sequence[StoredReply], judges: Judges) -> None:
+    rows = []
+    for reply in replies:
+        question, text = reply.question, reply.text
+        shown = [f"{choice_letter(n).upper()}: {c.system}" for n, c in enumerate(question.shown)]
+        cut = text if len(text) <= _LONGEST_REPLY else "\u2026" + text[-_LONGEST_REPLY:]
+        where = [judges.label(reply.judge.name), question.item.sequence, question.aspect]
+        rows.append([*where, ", ".join(shown), _answer(reply), cut.replace("\n", " \u00b6 ")])
+    header = ["Judge", "Item", "Aspect", "Shown", "Answer", "Reply"]
+    show_sheet(Sheet("Replies", "", header, rows, len(header)), downloads=False)
+
+
+def _answer(reply: StoredReply) -> str:
+    vote, systems = reply.vote, [str(shown.system) for shown in reply.question.shown]
+    if vote is None:
+        return reply.outcome
+    if vote.ranks:
+        return " > ".join(system for _, system in sorted(zip(vote.ranks, systems, strict=True)))
+    return str(vote.rating or ("tie or unsure" if vote.side is None else systems[vote.side]))
+
+
+def show_signatures(judges: Judges) -> None:
+    for name, record in judges.records.items():
+        settings = {key: value for key, value in record.signature.items() if key != "prompt"}
+        settings |= {"served_by": record.served_by} if record.served_by else {}
+        show(tag("b", judges.label(name)))
+        text = f"{json.dumps(settings, ensure_ascii=False)}\n\n{record.signature['prompt']}"
+        st.code(text, language=None, wrap_lines=True)

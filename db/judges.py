@@ -1,0 +1,147 @@
+"""Reads and stores model judges and their replies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from storyjury.db.characters import storable
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.items import Candidate, Item, load_items
+from storyjury.db.schema.judges import judge_replies, judges
+from storyjury.db.votes import Judgement, Vote
+
+FORMAT = 1  # Of a signature.
+Outcome = Literal["answered", "unreadable", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    id: int
+    study_id: int
+    name: str
+    signature: dict[str, Any]
+
+    @property
+    def text_only(self) -> bool:
+        return bool(self.signature["text_only"])
+
+
+class Question(NamedTuple):
+    item: Item
+    aspect: str
+    backwards: bool
+
+    @property
+    def key(self) -> tuple[int, str, bool]:
+        return self.item.id, self.aspect, self.backwards
+
+    @property
+    def shown(self) -> tuple[Candidate, ...]:
+        return self.item.candidates[:: -1 if self.backwards else 1]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredReply:
+    judge: Judge
+    question: Question
+    text: str
+    outcome: Outcome
+    vote: Vote | None
+    served_by: str
+    answered_at: datetime
+
+
+def list_judges(connection: Connection, study_id: int) -> list[Judge]:
+    rows = connection.execute(select(judges).filter_by(study_id=study_id).order_by(judges.c.name))
+    found = [Judge(*row) for row in rows]
+    for judge in found:
+        if judge.signature["format"] > FORMAT:
+            raise UserError(f"The judge {judge.name!r} was stored by a newer Storyjury. Upgrade.")
+    return found
+
+
+def get_judge(connection: Connection, study_id: int, name: str) -> Judge:
+    known = {judge.name: judge for judge in list_judges(connection, study_id)}
+    if name not in known:
+        raise unknown_name("judge", name, known, "`storyjury judge run` adds one.")
+    return known[name]
+
+
+def insert_judge(
+    connection: Connection, study_id: int, name: str, signature: Mapping[str, Any]
+) -> Judge:
+    connection.execute(insert(judges).values(study_id=study_id, name=name, signature=signature))
+    return get_judge(connection, study_id, name)
+
+
+def delete_judge(connection: Connection, judge: Judge) -> None:
+    connection.execute(delete(judges).filter_by(id=judge.id))
+
+
+def store_reply(
+    connection: Connection,
+    judge: Judge,
+    question: Question,
+    text: str,
+    outcome: Outcome,
+    vote: Vote | None,
+    served_by: str,
+) -> None:
+    """A question keeps its first reply. Hold the study's lock."""
+    key = dict(zip(("item_id", "aspect", "backwards"), question.key, strict=True))
+    if not connection.execute(select(judge_replies).filter_by(judge_id=judge.id, **key)).first():
+        said = {"text": storable(text), "outcome": outcome, "served_by": storable(served_by)}
+        values = {**key, **said, **(asdict(vote) if vote else {})}
+        connection.execute(insert(judge_replies).values(judge_id=judge.id, **values))
+
+
+def load_replies(connection: Connection, study_id: int) -> list[StoredReply]:
+    rows = connection.execute(
+        select(judge_replies)
+        .join(judges)
+        .where(judges.c.study_id == study_id)
+        .order_by(judges.c.name, *judge_replies.c["item_id", "aspect", "backwards"])
+    ).all()
+    if not rows:
+        return []
+    known = {judge.id: judge for judge in list_judges(connection, study_id)}
+    items = {item.id: item for item in load_items(connection, study_id)}
+    return [
+        StoredReply(
+            known[row.judge_id],
+            Question(items[row.item_id], row.aspect, row.backwards),
+            row.text,
+            row.outcome,
+            Vote.stored(row.side, row.rating, row.ranks) if row.outcome == "answered" else None,
+            row.served_by,
+            row.answered_at,
+        )
+        for row in rows
+    ]
+
+
+def as_judgements(replies: Sequence[StoredReply]) -> list[Judgement]:
+    """The readable replies in the form of people's answers, with each judge as an annotator."""
+    return [
+        Judgement(
+            id=number,
+            item=reply.question.item,
+            shown=reply.question.shown,
+            votes={reply.question.aspect: reply.vote},
+            annotator=reply.judge.name,
+            batch=0,
+            position=0,
+            answered_at=reply.answered_at,
+            seconds=float("nan"),
+            comment=None,
+            passed=None,
+            late=False,
+            excluded=False,
+            surplus=False,
+        )
+        for number, reply in enumerate(replies)
+        if reply.vote
+    ]

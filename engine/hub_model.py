@@ -1,0 +1,74 @@
+"""A generative model from the Hugging Face hub or a folder, pinned to one revision."""
+
+import hashlib
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from storyjury.db.errors import UserError
+from storyjury.engine.device import choose_device
+from storyjury.engine.features.hub import fetching, quiet_transformers
+
+_LOADING = {"trust_remote_code": False}
+
+
+class HubModel:
+    """Its weights are loaded when first used. Its own code and pickles never are."""
+
+    def __init__(self, model: str, revision: str | None = None, device: str = "auto") -> None:
+        folder = Path(model).expanduser()
+        self._folder = folder if model and folder.is_dir() else None
+        if not self._folder and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", model):
+            raise UserError(
+                f"{model!r} is neither a folder nor a name on the Hugging Face hub, such as "
+                "hf:HuggingFaceTB/SmolVLM-256M-Instruct."
+            )
+        if self._folder and revision:
+            raise UserError(f"{model} is a folder, so it has no revisions. Leave out --revision.")
+        self._name = str(self._folder or model)
+        self.device = choose_device(device)
+        transformers = quiet_transformers()
+        with fetching(model):
+            config = transformers.utils.cached_file(self._name, "config.json", revision=revision)
+            # The cache keeps a snapshot under its commit, which pins every later file too.
+            self._commit = None if self._folder else Path(config).parent.name
+            # For a model of text alone, this is its tokeniser.
+            self.processor = transformers.AutoProcessor.from_pretrained(
+                self._name, revision=self._commit, **_LOADING
+            )
+        self.sees = hasattr(self.processor, "image_processor")
+        self.chats = bool(getattr(self.processor, "chat_template", None))
+        if self.sees and hasattr(self.processor.image_processor, "do_image_splitting"):
+            self.processor.image_processor.do_image_splitting = False  # Up to 17 times the work.
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        return {
+            "model": self._folder.resolve().name if self._folder else self._name,
+            "revision": _folder_digest(self._folder) if self._folder else self._commit,
+        }
+
+    @cached_property
+    def network(self) -> Any:
+        library = quiet_transformers()
+        kind = library.AutoModelForImageTextToText if self.sees else library.AutoModelForCausalLM
+        # Half precision is slow on most CPUs.
+        dtype = torch.float32 if self.device.type == "cpu" else "auto"
+        with fetching(self._name):
+            network = kind.from_pretrained(
+                self._name, revision=self._commit, dtype=dtype, use_safetensors=True, **_LOADING
+            )
+        return network.to(self.device).eval()
+
+
+def _folder_digest(folder: Path) -> str:
+    """Stands in for a commit: it changes with the weights, settings or tokeniser."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.suffix in (".safetensors", ".json", ".jinja", ".model", ".txt") and path.is_file():
+            with path.open("rb") as file:
+                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+    return "sha256:" + digest.hexdigest()[:32]

@@ -1,0 +1,275 @@
+"""How far model judges agree with people, how they are biased, and whether they can stand in."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import combinations
+from math import isnan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import kendalltau
+
+from storyjury.db.errors import UserError, some_of
+from storyjury.studies.analysis import agreement, observations
+from storyjury.studies.analysis.alt_test import CROWD_EPSILON, AltTest, alt_test
+from storyjury.studies.analysis.clusters import Clusters, Estimate, Floats, share
+from storyjury.studies.analysis.coefficients import both_orders
+from storyjury.studies.analysis.evidence import Evidence, leaving_out
+from storyjury.studies.analysis.frames import PAIR, answers_of, floats, is_closeness, unnamed
+from storyjury.studies.analysis.likeness import INSTANCE, Answers, counted_rows
+from storyjury.studies.analysis.observations import FEWEST_POINTS, STORY
+
+Lengths = Mapping[tuple[str, str], float]  # By item and system.
+Finding = dict[str, Any]
+MODEL_LABELLED = "A judge's answers are model-labelled: a model gave them, not people."
+
+
+@dataclass(frozen=True)
+class JudgeCheck:
+    """What could not be estimated is None."""
+
+    aspects: dict[str, dict[str, Finding]]  # By aspect, then judge.
+    epsilon: float
+    rated: bool
+    # Each instance's mean distance between a judge and people, the furthest first.
+    differences: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"aspects": self.aspects, "epsilon": self.epsilon, "model_labelled": True}
+
+
+def check_judges(
+    judgements: pd.DataFrame,
+    judges: pd.DataFrame,
+    *,
+    epsilon: float = CROWD_EPSILON,
+    turing: bool = False,
+    lengths: Lengths | None = None,
+) -> JudgeCheck:
+    """Set people's votes, ratings or rankings against a like table with judges as annotators.
+
+    `epsilon` is what the alt-test grants a judge for being cheaper: 0.1 against a crowd, 0.15
+    against skilled annotators, and 0.2 against experts. People's figures beside a judge's are
+    for the items that it answered.
+    """
+    if not 0 <= epsilon < 1:
+        raise UserError(f"Epsilon is a share below 1, usually 0.1 to 0.2, and not {epsilon:g}.")
+    if (kind := answers_of(judgements)) != answers_of(judges) and len(judges):
+        raise UserError(f"The judges gave {answers_of(judges)}, and people gave {kind}.")
+    aspects: dict[str, dict[str, Finding]] = {}
+    notes, differences = [MODEL_LABELLED], []
+    if judges.empty:
+        return JudgeCheck(aspects, epsilon, kind == "ratings", pd.DataFrame(), notes)
+    if lacking := unnamed(judges) or (unnamed(judgements) if len(judgements) else []):
+        raise UserError(
+            f"The check needs an {' and an '.join(lacking)} on each answer, of people and judges "
+            f"alike. If a column holds it, pass --column {lacking[0]}=NAME."
+        )
+    if kind == "votes" and is_closeness(judges) != is_closeness(judgements):
+        judges, judgements = map(_with_all_shown, (judges, judgements))
+    asked = counted_rows(judges)
+    people = counted_rows(judgements) if len(judgements) else asked[:0]
+    if both := sorted(set(people["annotator"]) & set(asked["annotator"])):
+        notes.append(f"Left out of the people, since they are judges: {some_of(both)}.")
+        people = people[~people["annotator"].isin(both)]
+    for (aspect, judge), own in asked.groupby(["aspect", "annotator"]):
+        theirs = people[(people["aspect"] == aspect) & people["item"].isin(own["item"])]
+        pair = _Pairing(own, theirs, kind == "rankings", turing)
+        aspects.setdefault(str(aspect), {})[str(judge)] = pair.finding(epsilon, lengths or {})
+        differences.append(pair.distances.assign(aspect=aspect, judge=judge))
+    apart = pd.concat(differences or [pd.DataFrame(columns=["distance"])], ignore_index=True)
+    if len(people) and apart.empty:
+        notes.append(
+            "The judges and people share no answered question. Their items, systems and aspects "
+            "must be spelt alike."
+        )
+    apart = apart.sort_values("distance", ascending=False, kind="stable")
+    return JudgeCheck(aspects, epsilon, kind == "ratings", apart, notes)
+
+
+def check_evidence(
+    evidence: Evidence, epsilon: float = CROWD_EPSILON, without: Sequence[str] = ()
+) -> JudgeCheck:
+    judges = evidence.judges.answers
+    return check_judges(
+        evidence.without(without),
+        leaving_out(judges, without) if len(judges) else judges,
+        epsilon=epsilon,
+        turing=evidence.turing,
+        lengths=evidence.judges.lengths or evidence.lengths,
+    )
+
+
+def _with_all_shown(votes: pd.DataFrame) -> pd.DataFrame:
+    if is_closeness(votes):
+        return votes
+    shown = list(zip(votes["system_a"], votes["system_b"], strict=True))
+    chosen = votes["system_a"].where(votes["choice"] == "a", votes["system_b"])
+    return votes.assign(systems=shown, chosen=chosen.mask(votes["choice"] == "tie"))
+
+
+class _Pairing:
+    """One judge and the people, on one aspect."""
+
+    def __init__(self, judge: pd.DataFrame, people: pd.DataFrame, ranked: bool, turing: bool):
+        self.rated = "rating" in judge
+        self.judge_rows, self.people_rows = judge, people
+        self.judge = Answers.of(judge, ranked=ranked)
+        self.people = Answers.of(people, ranked=ranked).on_instances_of(self.judge)
+        self.ranked, self.turing = ranked, turing
+        self.distances = _by_instance(self.judge.beside(self.people))
+
+    def finding(self, epsilon: float, lengths: Lengths) -> Finding:
+        compared = len(self.distances)
+        tested = alt_test(self.people, self.judge, epsilon) if compared else AltTest(0, 0)
+        return {
+            "answers": self.judge.rows["vote"].nunique(),
+            "compared": compared,
+            "agreement": self._agreement(),
+            "order_changes": None if self.rated else self._order_changes(),
+            "first_side": self._for_both(_first_side),
+            "longer": self._for_both(lambda rows: _longer(rows, lengths)),
+            "length_tau": self._for_both(lambda rows: _length_tau(rows, lengths)),
+            "systems": self._systems(),
+            "alt_test": asdict(tested),
+        }
+
+    def _for_both(self, measure: Callable[[pd.DataFrame], Estimate]) -> Finding:
+        found = {
+            "judge": measure(self.judge_rows),
+            "people": measure(self.people_rows) if len(self.people_rows) else Estimate(),
+        }
+        return {
+            who: {end: _plain(getattr(estimate, end)) for end in ("value", "low", "high")}
+            for who, estimate in found.items()
+        }
+
+    def _agreement(self) -> Finding:
+        """Each measure is taken alike for a judge with a person, and a person with another."""
+        among_people = _by_instance(self.people.beside(self.people))
+        distance = {"judge": self.distances, "people": among_people}
+        means = {who: float(floats(d["distance"]).mean()) for who, d in distance.items() if len(d)}
+        judge, people = (_values(rows, self.turing) for rows in (self.judge_rows, self.people_rows))
+        keys = [key for key in judge if key not in ("annotator", "value")]
+        mirrored, judge = "system_a" in keys, judge.drop(columns="annotator")
+        singly = people.merge(judge, on=keys)
+        others = singly.merge(people, on=keys).query("annotator_x != annotator_y")
+        pooled = singly.groupby(keys)[["value_x", "value_y"]].mean().round(12)
+        alpha = None
+        if len(among_people) and self.rated:
+            alpha = agreement.rating_alpha(self.people_rows, ordinal=False)[0]
+        elif len(among_people):
+            alpha = agreement.krippendorff_alpha(self.people_rows)[0]
+        measure = "distance" if self.rated else "same_answer"
+        return {
+            measure: {
+                who: None if who not in means else means[who] if self.rated else 1 - means[who]
+                for who in distance
+            },
+            "tau": {
+                "judge": _tau(singly["value_x"], singly["value_y"], mirrored),
+                "people": _tau(others["value_x"], others["value"], mirrored),
+            },
+            "tau_with_mean": _tau(pooled["value_x"], pooled["value_y"], mirrored),
+            "people_alpha": _plain(alpha),
+        }
+
+    def _order_changes(self) -> float | None:
+        """The share of the instances answered in both orders on which the answers differ."""
+        rows = self.judge_rows.merge(self.judge.rows[["vote", "compared"]].drop_duplicates("vote"))
+        kinds = rows.groupby([*INSTANCE, *PAIR])[["swapped", "score"]].nunique()
+        changed = (kinds["score"][kinds["swapped"] > 1] > 1).groupby(INSTANCE).any()
+        return float(changed.mean()) if len(changed) else None
+
+    def _systems(self) -> Finding:
+        """Their order, best first, on the items that both answered."""
+        own = self.judge_rows
+        if len(self.people_rows):
+            own = own[own["item"].isin(self.people_rows["item"])]
+        judge, people = _standing(own), _standing(self.people_rows)
+        pairs = list(combinations(sorted(judge.keys() & people.keys()), 2))
+        alike = (np.sign(judge[a] - judge[b]) == np.sign(people[a] - people[b]) for a, b in pairs)
+        return {
+            "judge": _levels(judge),
+            "people": _levels(people),
+            "pairs": len(pairs),
+            "pairs_alike": int(sum(alike)),
+        }
+
+
+def _by_instance(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs.groupby(INSTANCE)[["distance"]].mean().reset_index()
+
+
+def _values(rows: pd.DataFrame, turing: bool) -> pd.DataFrame:
+    """Each annotator's mean answer on each story or pair, as metrics are correlated with."""
+    if "rating" in rows:
+        keys, rows = STORY, rows.assign(value=rows["rating"])
+    elif turing:
+        keys, rows = STORY, observations.story_values(rows, machines_only=True)
+    else:
+        keys, rows = ["item", *PAIR], rows.assign(value=2 * rows["score"] - 1)
+    return rows.groupby([*keys, "annotator"])[["value"]].mean().round(12).reset_index()
+
+
+def _plain(value: float | None) -> float | None:
+    return None if value is None or isnan(value) else float(value)
+
+
+def _tau(x: "pd.Series[float]", y: "pd.Series[float]", mirrored: bool = False) -> float | None:
+    both: list[Floats] = [both_orders(floats(v)) if mirrored else floats(v) for v in (x, y)]
+    if len(x) < FEWEST_POINTS or not all(np.ptp(values) > 0 for values in both):
+        return None
+    return float(kendalltau(both[0], both[1]).statistic)
+
+
+def _clustered(rows: pd.DataFrame) -> pd.DataFrame:
+    """A judge stands only for itself, so its intervals allow for the items alone."""
+    return rows.assign(annotator=rows["item"]) if rows["annotator"].nunique() == 1 else rows
+
+
+def _first_side(rows: pd.DataFrame) -> Estimate:
+    return Estimate() if "rating" in rows else agreement.side_bias(_clustered(rows))
+
+
+def _words(rows: pd.DataFrame, system: str, lengths: Lengths) -> Floats:
+    stories = zip(rows["item"], rows[system], strict=True)
+    return np.array([lengths.get(story, np.nan) for story in stories], dtype=float)
+
+
+def _longer(rows: pd.DataFrame, lengths: Lengths) -> Estimate:
+    if "rating" in rows:
+        return Estimate()
+    gap = _words(rows, "system_a", lengths) - _words(rows, "system_b", lengths)
+    if not (unequal := np.abs(gap) > 0).any():
+        return Estimate()
+    for_longer = np.where(gap > 0, rows["score"], 1 - rows["score"])
+    return share(for_longer[unequal], Clusters.of(rows[unequal]))
+
+
+def _length_tau(rows: pd.DataFrame, lengths: Lengths) -> Estimate:
+    if "rating" not in rows:
+        return Estimate()
+    known = rows.assign(words=_words(rows, "system", lengths)).dropna(subset="words")
+    tau = _tau(known["rating"], known["words"])
+    return Estimate() if tau is None else Estimate(tau)
+
+
+def _standing(rows: pd.DataFrame) -> dict[str, float]:
+    """Mean ratings, or for duels a least-squares fit to the margins, which allows for rivals."""
+    if rows.empty:
+        return {}
+    if "rating" in rows:
+        return {str(k): round(v, 9) for k, v in rows.groupby("system")["rating"].mean().items()}
+    names = pd.Index(sorted({*rows["system_a"], *rows["system_b"]}))
+    first, second = (np.eye(len(names))[names.get_indexer(rows[side])] for side in PAIR)
+    fit, _, rank, _ = np.linalg.lstsq(first - second, floats(rows["score"]) - 0.5)
+    return dict(zip(names, fit.round(9).tolist(), strict=True)) if rank == len(names) - 1 else {}
+
+
+def _levels(standing: Mapping[str, float]) -> list[list[str]]:
+    """Systems that stand level share a list."""
+    heights = sorted(set(standing.values()), reverse=True)
+    return [[name for name in standing if standing[name] == height] for height in heights]

@@ -1,0 +1,86 @@
+"""What model judges answered, whether it comes from files or from the database."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+from sqlalchemy import Connection
+
+from storyjury.db.judges import StoredReply, as_judgements, load_replies
+from storyjury.db.studies import Study
+from storyjury.db.systems import load_stories
+from storyjury.studies.analysis.lengths import count_words
+from storyjury.studies.judges.questions import questions_of
+from storyjury.studies.kinds import KINDS
+
+
+@dataclass(frozen=True)
+class JudgeRecord:
+    """How a stored judge was asked, and what became of the questions."""
+
+    signature: dict[str, Any]
+    questions: int
+    answered: int
+    unreadable: int
+    refused: int
+    owed: int
+    served_by: list[str]  # The models and builds that the server named.
+
+
+@dataclass
+class Judges:
+    # In the columns of people's answers, with each judge's name as `annotator`.
+    answers: pd.DataFrame = field(default_factory=pd.DataFrame)
+    records: dict[str, JudgeRecord] = field(default_factory=dict)
+    replies: Sequence[StoredReply] = ()
+    text_only: set[str] = field(default_factory=set)
+    lengths: dict[tuple[str, str], float] = field(default_factory=dict)  # By item and system.
+
+    def label(self, name: str) -> str:
+        return f"{name} (text only)" if name in self.text_only else name
+
+    def to_dict(self) -> dict[str, Any]:
+        names = sorted({*self.answers.get("annotator", ()), *self.records})
+        stored = {name: vars(record) for name, record in self.records.items()}
+        labels = {name: {"text_only": name in self.text_only} for name in names}
+        return {"judges": {name: labels[name] | stored.get(name, {}) for name in names}}
+
+    def as_metrics(self) -> pd.DataFrame | None:
+        """The answers, under names that say what they are where they stand among metrics."""
+        if self.answers.empty:
+            return None
+        names = [
+            f"{name} (model-labelled{', text only' * (name in self.text_only)})"
+            for name in self.answers["annotator"]
+        ]
+        return self.answers.assign(annotator=names)
+
+
+def load_judges(connection: Connection, study: Study) -> Judges:
+    if not (replies := load_replies(connection, study.id)):
+        return Judges()
+    questions, records = len(questions_of(connection, study)), {}
+    for name, judge in {reply.judge.name: reply.judge for reply in replies}.items():
+        own = [reply for reply in replies if reply.judge.id == judge.id]
+        outcomes = Counter(reply.outcome for reply in own)
+        records[name] = JudgeRecord(
+            judge.signature,
+            questions,
+            outcomes["answered"],
+            outcomes["unreadable"],
+            outcomes["refused"],
+            questions - len(own),
+            sorted({reply.served_by for reply in own} - {""}),
+        )
+    answers = KINDS[study.kind].table(connection, study.id, as_judgements(replies))
+    text_only = {reply.judge.name for reply in replies if reply.judge.text_only}
+    told = {
+        shown.story_id: (reply.question.item.sequence, shown.system)
+        for reply in replies
+        for shown in reply.question.shown
+        if shown.story_id and shown.system
+    }
+    lengths = {told[s.id]: float(count_words(s.text)) for s in load_stories(connection, ids=told)}
+    return Judges(answers, records, replies, text_only, lengths)

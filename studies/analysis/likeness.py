@@ -1,0 +1,75 @@
+"""Puts votes, ratings and rankings in one form, in which two answers can be compared."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from storyjury.studies.analysis.frames import (
+    PAIR,
+    RATING_COLUMNS,
+    answers_of,
+    checked,
+    counted,
+    duels,
+    is_closeness,
+)
+
+INSTANCE = ["item", "compared"]
+
+
+def counted_rows(judgements: pd.DataFrame) -> pd.DataFrame:
+    """Ratings as they are, and any other answers as duels."""
+    rated = answers_of(judgements) == "ratings"
+    return counted(checked(judgements, RATING_COLUMNS, "ratings") if rated else duels(judgements))
+
+
+@dataclass(frozen=True)
+class Answers:
+    """An instance is one question about one item's stories, and `vote` numbers its answers.
+
+    An answer is one row, but for a ranking, which has a `part` for each pair of stories.
+    """
+
+    rows: pd.DataFrame  # item, compared, annotator, vote, part, value
+    rated: bool
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, *, ranked: bool = False) -> "Answers":
+        """From one aspect's `counted_rows`."""
+        if rated := "rating" in rows:
+            stories = [(system,) for system in rows["system"]]
+            rows = rows.assign(vote=rows.index, part="", value=rows["rating"])
+        elif ranked:
+            rows = rows.assign(part=rows["system_a"] + "\n" + rows["system_b"], value=rows["score"])
+            systems = rows.melt("vote", PAIR, value_name="system").groupby("vote")["system"]
+            stories = [tuple(sorted(set(own))) for own in rows["vote"].map(systems.agg(list))]
+        elif is_closeness(rows):
+            rows = rows.drop_duplicates("vote")
+            stories = [tuple(sorted(shown)) for shown in rows["systems"]]
+            rows = rows.assign(part="", value=rows["chosen"].fillna(""))
+        else:
+            stories = list(zip(rows["system_a"], rows["system_b"], strict=True))
+            rows = rows.assign(part="", value=rows["score"])
+        rows = rows.assign(compared=pd.Series(stories, rows.index, dtype=object))
+        return cls(rows[[*INSTANCE, "annotator", "vote", "part", "value"]], rated)
+
+    def where(self, kept: "pd.Series[bool]") -> "Answers":
+        return Answers(self.rows[kept], self.rated)
+
+    def on_instances_of(self, other: "Answers") -> "Answers":
+        return Answers(self.rows.merge(other.rows[INSTANCE].drop_duplicates()), self.rated)
+
+    def beside(self, people: "Answers") -> pd.DataFrame:
+        """How far each of these answers is from each `other` person's to the same question.
+
+        `distance` is a difference of ratings, or else the share of the parts that differ.
+        """
+        theirs = people.rows.rename(columns={"annotator": "other"})
+        pairs = self.rows.merge(theirs, on=[*INSTANCE, "part"], suffixes=("", "_other"))
+        pairs = pairs[pairs["annotator"] != pairs["other"]]
+        own, other = pairs["value"], pairs["value_other"]
+        distance = np.abs(own - other) if self.rated else (own != other).astype(float)
+        pairs = pairs.assign(distance=distance, squared=distance**2)
+        each = [*INSTANCE, "annotator", "vote", "other"]
+        return pairs.groupby(each, sort=False)[["distance", "squared"]].mean().reset_index()

@@ -1,0 +1,41 @@
+"""A study's model-labelled answers as a tidy table, with each raw reply."""
+
+import json
+
+from sqlalchemy import Connection
+
+from storyjury.db.judges import load_replies
+from storyjury.db.studies import Study
+from storyjury.studies.design import design_of
+from storyjury.studies.export import ExportTable
+
+
+def reply_table(connection: Connection, study: Study, *, answered_only: bool) -> ExportTable:
+    """A reply that gave no answer has none of the answer's columns filled."""
+    design = design_of(study)
+    columns = design.form.columns(len(design.comparisons[0]))
+    header = [
+        *("study", "kind", "item", "annotator", "aspect", *columns, "judgement"),
+        *("model_labelled", "text_only", "simulated", "template_references"),
+    ]
+    raw = ["outcome", "in_order", "reply", "served_by", "answered_at", "signature"]
+    rows: list[list[object]] = []
+    for number, reply in enumerate(load_replies(connection, study.id), 1):
+        judge, (item, aspect, _), shown = reply.judge, reply.question, reply.question.shown
+        answers: list[list[object]] = [] if answered_only else [[None] * len(columns)]
+        if reply.vote:
+            answers = design.form.rows(aspect, reply.vote, shown)
+        said = [
+            *(reply.outcome, " ".join(str(candidate.system) for candidate in shown), reply.text),
+            *(reply.served_by, reply.answered_at.isoformat(timespec="seconds")),
+            json.dumps(judge.signature, ensure_ascii=False),
+        ]
+        rows += [
+            [
+                *(study.name, study.kind, item.sequence, judge.name, aspect, *answer, number),
+                *(True, judge.text_only, study.simulated, study.template),
+                *([] if answered_only else said),
+            ]
+            for answer in answers
+        ]
+    return ExportTable(header + ([] if answered_only else raw), rows)

@@ -1,0 +1,201 @@
+"""Asks a model each of a study's questions once in each order, and stores replies as they come."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from random import random
+from threading import Event
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection
+
+from storyjury.db.datasets import load_thumbnails
+from storyjury.db.errors import Unconfirmed, UserError
+from storyjury.db.judges import (
+    FORMAT,
+    Judge,
+    Outcome,
+    Question,
+    delete_judge,
+    get_judge,
+    insert_judge,
+    list_judges,
+    load_replies,
+    store_reply,
+)
+from storyjury.db.limits import check_name
+from storyjury.db.studies import Study, get_study, lock_study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.design import design_of
+from storyjury.studies.judges.model import Model, NoReply, Reply
+from storyjury.studies.judges.prompt import Prompt, build_prompt, check_template
+from storyjury.studies.judges.questions import questions_of
+from storyjury.studies.screens import item_screen
+
+_FAILED_ITEMS = 3  # This many in a row, and the fault is taken to be the server's.
+
+
+def usual_name(model: str, text_only: bool) -> str:
+    last = re.split(r"[/\\]", model.removeprefix("hf:").rstrip("/\\"))[-1]
+    name = re.sub(r"[^\w.+-]+", "-", last)[:70].strip(".+-") or "judge"
+    return name + "-text-only" * text_only
+
+
+@dataclass
+class Progress:
+    stored: int = 0
+    failures: list[str] = field(default_factory=list)
+
+
+class JudgeRun:
+    """Making one reads the study and refuses a mistake. Only `ask_all` sends or stores anything."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        study: str,
+        name: str,
+        model: Model,
+        template: str | None = None,
+        text_only: bool = False,
+    ) -> None:
+        self.workspace, self.name, self.model = workspace, check_name("judge", name), model
+        self.template = model.usual_prompt if template is None else template
+        self.thumbnails = None if text_only else workspace.thumbnails
+        self.signature: dict[str, Any] = {
+            **{"format": FORMAT, **model.details},
+            **{"text_only": text_only, "prompt": self.template},
+        }
+        with workspace.read() as connection:
+            self.study = get_study(connection, study)
+            self.design = design_of(self.study)
+            check_template(self.template, not text_only, len(self.design.aspects))
+            self.questions = questions_of(connection, self.study)
+            self.owed = self._owed(connection)
+            if not text_only:
+                self._check_photos(connection)
+
+    def _owed(self, connection: Connection) -> list[Question]:
+        own = [r for r in load_replies(connection, self.study.id) if r.judge.name == self.name]
+        earlier = own[0].judge.signature if own else self.signature
+        for key in {**self.signature, **earlier}:
+            if earlier.get(key) != self.signature.get(key):
+                raise UserError(
+                    f"The judge {self.name!r} has answered with another `{key}`, and answers "
+                    "given in two ways are never mixed. Choose another --name."
+                )
+        replied = {reply.question.key for reply in own}
+        return [question for question in self.questions if question.key not in replied]
+
+    def _check_photos(self, connection: Connection) -> None:
+        for sequence_id, key in {(q.item.sequence_id, q.item.sequence) for q in self.owed}:
+            for name in load_thumbnails(connection, sequence_id):
+                if not (name and (self.workspace.thumbnails / name).is_file()):
+                    raise UserError(
+                        f"A photo of {key} is missing from {self.workspace.thumbnails}. Import "
+                        "the data set again with --photos DIR, or judge with --text-only."
+                    )
+
+    def prompt(self, question: Question) -> Prompt:
+        item = replace(question.item, candidates=question.shown)
+        with self.workspace.read() as connection:
+            screen = item_screen(connection, self.design, item, 0, None)
+        form = self.design.form
+        return build_prompt(self.template, screen, question.aspect, form, self.thumbnails)
+
+    def ask_all(
+        self, workers: int = 1, report: Callable[[int, int], None] = lambda *_: None
+    ) -> Progress:
+        """An interruption waits for the requests under way, and keeps their replies."""
+        with _alone(self.workspace, self.study, self.name):
+            with self.workspace.write() as connection:
+                self._lock_unchanged(connection)
+                self.owed = self._owed(connection)
+                if len(self.owed) == len(self.questions):
+                    _forget(connection, self.study, self.name)
+                    insert_judge(connection, self.study.id, self.name, self.signature)
+                judge = get_judge(connection, self.study.id, self.name)
+            try:
+                return self._ask_owed(judge, workers, report)
+            finally:
+                with self.workspace.write() as connection:
+                    self.owed = self._owed(connection)
+                    if len(self.owed) == len(self.questions):
+                        _forget(connection, self.study, self.name)
+
+    def _ask_owed(self, judge: Judge, workers: int, report: Callable[[int, int], None]) -> Progress:
+        progress, halt, failing = Progress(), Event(), set[int]()
+
+        def ask(question: Question) -> None:
+            if halt.is_set():
+                return
+            try:
+                self._store(judge, question, self.model.ask(self.prompt(question)))
+            except NoReply as failure:
+                progress.failures.append(str(failure))
+                failing.add(question.item.id)
+                if failure.final or len(failing) >= _FAILED_ITEMS:
+                    halt.set()
+            except BaseException:
+                halt.set()
+                raise
+            else:
+                failing.clear()
+                progress.stored += 1
+
+        # In random order, so that a few items which always fail cannot bar the way to the rest.
+        lots: dict[int, float] = defaultdict(random)
+        before = len(self.questions) - len(self.owed)
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                owed = sorted(self.owed, key=lambda question: lots[question.item.id])
+                for asked in as_completed([pool.submit(ask, question) for question in owed]):
+                    asked.result()
+                    report(before + progress.stored, len(self.questions))
+            finally:
+                halt.set()
+        return progress
+
+    def _lock_unchanged(self, connection: Connection) -> None:
+        study = lock_study(connection, self.study.id)
+        same_design = design_of(study).model_copy(update={"panel": self.design.panel})
+        if study.created_at != self.study.created_at or same_design != self.design:
+            raise UserError(f"The study {study.name!r} has just been revised. Start again.")
+
+    def _store(self, judge: Judge, question: Question, reply: Reply) -> None:
+        vote = self.design.form.read(reply.answer, len(question.shown)) if reply.answer else None
+        outcome: Outcome = "answered" if vote else "refused" if reply.refused else "unreadable"
+        with self.workspace.write() as connection:
+            self._lock_unchanged(connection)
+            store_reply(connection, judge, question, reply.text, outcome, vote, reply.served_by)
+
+
+def _forget(connection: Connection, study: Study, name: str) -> None:
+    for judge in list_judges(connection, study.id):
+        if judge.name == name:
+            delete_judge(connection, judge)
+
+
+@contextmanager
+def _alone(workspace: Workspace, study: Study, name: str) -> Iterator[None]:
+    try:
+        held = FileLock(workspace.root / "cache" / f".judge-{study.id}-{name}.lock").acquire(0)
+    except Timeout:
+        raise UserError(f"The judge {name!r} is at work on {study.name!r} already.") from None
+    with held:
+        yield
+
+
+def remove_judge(workspace: Workspace, study: Study, name: str, yes: bool) -> int:
+    """Delete a judge, and return how many replies went with it."""
+    with _alone(workspace, study, check_name("judge", name)), workspace.write() as connection:
+        judge = get_judge(connection, study.id, name)
+        count = sum(reply.judge == judge for reply in load_replies(connection, study.id))
+        if count and not yes:
+            raise Unconfirmed(f"The judge {name!r} has {count:,} replies.", "remove them")
+        delete_judge(connection, judge)
+    return count

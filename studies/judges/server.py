@@ -1,0 +1,169 @@
+"""A model behind an OpenAI-compatible URL. The official client waits and retries."""
+
+import json
+import os
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, ValidationError
+
+from storyjury.db.errors import UserError
+from storyjury.db.files.text import read_bytes
+from storyjury.studies.judges.model import NoReply, Reply
+from storyjury.studies.judges.prompt import WITH_REASON, Prompt
+
+KEY_VARIABLE = "OPENAI_API_KEY"
+TIMEOUT_SECONDS = 120.0
+RETRIES = 5
+WORKERS = 4
+_USUAL_SETTINGS = {"temperature": 0}
+_OWN_FIELDS = ("model", "messages", "stream", "n")
+_FILTERED = ("content_filter", "content_policy_violation")
+_SHORTEST_SECRET = 8  # Local servers take any word as a key, and replies may hold that word.
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Completion(BaseModel):
+    """What is read of a reply. The client itself checks nothing."""
+
+    choices: list[_Choice] = Field(min_length=1)
+    model: str | None = None
+    system_fingerprint: str | None = None
+
+
+def host_of(url: str) -> str:
+    """Who receives the requests. The URL is never quoted, in case it holds a secret."""
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not url.isprintable() or " " in url:
+        raise UserError("The URL should look like http://127.0.0.1:8000/v1.")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise UserError(f"The URL cannot have an @, ? or # part. A key goes in {KEY_VARIABLE}.")
+    return parts.netloc
+
+
+def server_notice(url: str, text_only: bool) -> str:
+    what = "stories, and no photos," if text_only else "photos and stories"
+    key = f", with the key in {KEY_VARIABLE}" if os.environ.get(KEY_VARIABLE, "").strip() else ""
+    return f"The {what} go to {host_of(url)}{key}."
+
+
+def parse_settings(assignments: Sequence[str]) -> dict[str, Any]:
+    """Fields of each request, as KEY=VALUE. A value is JSON or else text, and null drops it."""
+    settings: dict[str, Any] = dict(_USUAL_SETTINGS)
+    for assignment in assignments:
+        name, equals, value = map(str.strip, assignment.partition("="))
+        if not (name and equals and value):
+            raise UserError(f"{assignment!r} should look like max_tokens=300.")
+        if name in _OWN_FIELDS:
+            raise UserError(f"`{name}` is a part of the request that cannot be set.")
+        try:
+            settings[name] = json.loads(value, parse_constant=str)
+        except ValueError:
+            settings[name] = value
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+class ServedModel:
+    usual_prompt = WITH_REASON
+
+    def __init__(
+        self,
+        model: str,
+        url: str,
+        settings: Mapping[str, Any] = _USUAL_SETTINGS,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> None:
+        import openai  # Slow to import, and not needed for the checks above.
+
+        self.host, self._model, self._settings = host_of(url), model, dict(settings)
+        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise UserError(f"{KEY_VARIABLE} holds a character that no key has.")
+        self.details = {
+            **{"model": model, "host": urlsplit(url).hostname},
+            **{"settings": self._settings, "reading": "text"},
+        }
+        self._client = openai.OpenAI(
+            base_url=url.rstrip("/").removesuffix("/chat/completions"),
+            api_key=self._key or "none",
+            timeout=timeout,
+            max_retries=RETRIES,
+            # The photos go to the host that was named, and to no other.
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def ask(self, prompt: Prompt) -> Reply:
+        import openai
+
+        message: Any = {"role": "user", "content": _content(prompt.parts)}
+        try:
+            response = self._client.chat.completions.with_raw_response.create(
+                model=self._model, messages=[message], extra_body=self._settings
+            )
+            completion = _Completion.model_validate(json.loads(response.content))
+        except openai.APITimeoutError:
+            raise NoReply(f"{self.host} did not answer in time. --timeout waits longer.") from None
+        except openai.APIConnectionError as error:
+            cause = self._without_key(str(error.__cause__ or error)).rstrip(".")
+            raise NoReply(f"{self.host} cannot be reached: {cause}.", final=True) from None
+        except openai.APIStatusError as error:
+            if error.code in _FILTERED:
+                return Reply(self._without_key(error.message), refused=True)
+            raise self._explained(error.status_code, error.message) from None
+        except (ValidationError, ValueError, RecursionError):
+            raise NoReply(f"{self.host} sent something that is not a chat completion.") from None
+        choice = completion.choices[0]
+        text = self._without_key(choice.message.refusal or choice.message.content or "")
+        build = " ".join(filter(None, [completion.model, completion.system_fingerprint]))
+        refused = bool(choice.message.refusal) or choice.finish_reason in _FILTERED
+        whole = not refused and choice.finish_reason != "length"  # A cut "10" would read as 1.
+        return Reply(text, prompt.read(text) if whole else None, refused, self._without_key(build))
+
+    def _explained(self, status: int, message: str) -> NoReply:
+        said = f"{self.host} answered {status}: {self._without_key(message)[:300].rstrip('.')}."
+        if status == 401:  # Its message may show a part of the key.
+            said = f"{self.host} answered 401. It wants {'another' if self._key else 'a'} key"
+            return NoReply(f"{said} in {KEY_VARIABLE}.", final=True)
+        if status == 429:
+            return NoReply(f"{said} Try later, or with fewer --workers.", final=True)
+        if status < 400 or status in (403, 404, 405):
+            cure = "Check the model's name and the URL, which usually ends in /v1."
+            return NoReply(f"{said} {cure}", final=True)
+        return NoReply(said)
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
+
+
+def _content(parts: Sequence[str | Path]) -> str | list[dict[str, Any]]:
+    if all(isinstance(part, str) for part in parts):
+        return "".join(map(str, parts))  # Not every server of text models takes a list.
+    return [
+        {"type": "text", "text": part}
+        if isinstance(part, str)
+        else {"type": "image_url", "image_url": {"url": _data_url(part)}}
+        for part in parts
+    ]
+
+
+def _data_url(thumbnail: Path) -> str:
+    return f"data:image/jpeg;base64,{b64encode(read_bytes(thumbnail)).decode()}"
