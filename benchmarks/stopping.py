@@ -14,7 +14,8 @@ from benchmarks.simulated_votes import Panel
 from storyjury.studies.analysis import Assumptions, from_pilot, plan
 from storyjury.studies.analysis.boundaries import nominal_level
 from storyjury.studies.analysis.clusters import LEVEL
-from storyjury.studies.analysis.sequential import Schedule, Test, Votes, decisions, looks_at
+from storyjury.studies.analysis.sequential import Test, Votes, decisions, looks_at
+from storyjury.studies.schedule import Schedule
 
 RUNS = 2000
 _LOOKS = 5

@@ -60,8 +60,9 @@ _ASSIGNMENTS = (
 _OF_ANNOTATOR = _ASSIGNMENTS.where(assignments.c.annotator_id == bindparam("annotator_id"))
 _UPDATE = update(assignments).where(assignments.c.id.in_(bindparam("ids", expanding=True)))
 _INSERT_VOTES = insert(votes)
+_QUOTA = case((items.c.stopped, 0), else_=items.c.quota)
 _ITEMS = (
-    select(items.c.id, items.c.sequence_id, items.c.is_check, items.c.quota, func.count())
+    select(items.c.id, items.c.sequence_id, items.c.is_check, _QUOTA, func.count())
     .add_columns(case((func.count() == 1, func.min(stories.c.system_id))))
     .select_from(items.join(candidates).outerjoin(stories, stories.c.id == candidates.c.story_id))
     .where(items.c.study_id == bindparam("study_id"))
@@ -90,7 +91,7 @@ _SEEN = select(assignments.c.sequence_id).where(
 _AN_OPEN_ITEM = (
     select(items.c.id)
     .where(items.c.study_id == bindparam("study_id"), items.c.sequence_id.not_in(_SEEN))
-    .where(items.c.quota > _TAKEN_OF_ITEM)
+    .where(_QUOTA > _TAKEN_OF_ITEM)
     .limit(1)
 )
 

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from storyjury.db.schema.corpus import sequences, stories, systems
-from storyjury.db.schema.studies import candidates, items
+from storyjury.db.schema.studies import candidates, items, looks
 
 T = TypeVar("T")
 _FIELDS = ("sequence_id", "reference_id", "is_check", "quota", "aligned")
 _ITEMS = (
-    select(items.c.id, *items.c[_FIELDS], sequences.c.key)
+    select(items.c.id, *items.c[_FIELDS], sequences.c.key, items.c.stopped)
     .add_columns(candidates.c.story_id, systems.c.name, candidates.c.damaged)
     .select_from(items.join(sequences).join(candidates))
     .outerjoin(stories, stories.c.id == candidates.c.story_id)
@@ -41,6 +41,7 @@ class Item:
     sequence: str  # The sequence's key.
     candidates: tuple[Candidate, ...]
     id: int = 0  # Set once stored.
+    stopped: bool = False  # A look has ended its comparison.
 
 
 def as_shown(places: Sequence[T], rotation: int) -> tuple[T, ...]:
@@ -48,7 +49,8 @@ def as_shown(places: Sequence[T], rotation: int) -> tuple[T, ...]:
 
 
 def replace_items(connection: Connection, study_id: int, planned: Sequence[Item]) -> None:
-    connection.execute(delete(items).where(items.c.study_id == study_id))
+    for table in (items, looks):
+        connection.execute(delete(table).where(table.c.study_id == study_id))
     ids = connection.scalars(
         insert(items).returning(items.c.id, sort_by_parameter_order=True),
         [{"study_id": study_id, **{f: getattr(item, f) for f in _FIELDS}} for item in planned],
@@ -81,9 +83,9 @@ def _grouped(rows: Iterable[Sequence[Any]]) -> list[Item]:
     found = []
     for _, group in groupby(rows, itemgetter(0)):
         own = list(group)
-        item_id, sequence_id, reference_id, is_check, quota, aligned, key = own[0][:-3]
+        item_id, sequence_id, reference_id, is_check, quota, aligned, key, stopped = own[0][:-3]
         listed = tuple(Candidate(*row[-3:]) for row in own)
         found.append(
-            Item(sequence_id, reference_id, is_check, quota, aligned, key, listed, item_id)
+            Item(sequence_id, reference_id, is_check, quota, aligned, key, listed, item_id, stopped)
         )
     return found

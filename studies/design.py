@@ -16,14 +16,16 @@ from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.text import read_text
 from storyjury.db.limits import check_name
 from storyjury.db.studies import IMPORTED, Study
+from storyjury.studies.answers.choice import Choice
 from storyjury.studies.answers.form import AnswerForm
 from storyjury.studies.answers.scale import MOST_POINTS
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.schedule import MOST_LOOKS, Schedule, repeated_items
 
 FORMAT = 1
 _MOST_SEED = 2**64
 _MOST_OTHERWISE = 10**15  # A browser's form holds such a number exactly.
-_TEXT_SETTINGS = ("name", "kind", "dataset", "split", "compare", "instructions", "consent")
+_TEXT_SETTINGS = ("name", "kind", "dataset", "split", "compare", "instructions", "consent", "deciding")
 _FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
 
 
@@ -85,6 +87,8 @@ class Design(_Settings):
     seed: Whole = 0
     compare: Literal["first", "all"] = "first"
     judgements: Whole = Field(5, ge=1, le=1000)
+    looks: Whole | None = Field(None, ge=2, le=MOST_LOOKS)
+    deciding: tuple[str, ...] | None = Field(None, min_length=1)  # With looks. None: all aspects.
     batch_size: Whole = Field(6, ge=1, le=1000)
     checks: Whole = Field(1, ge=0, le=20)  # In each batch, on top of `batch_size`.
     max_batches: Whole | None = Field(None, ge=1)
@@ -105,6 +109,27 @@ class Design(_Settings):
     @property
     def comparisons(self) -> list[tuple[str, ...]]:
         return KINDS[self.kind].comparisons(self.systems, self.compare)
+
+    @property
+    def can_stop_early(self) -> bool:
+        return isinstance(self.form, Choice) and len(self.comparisons[0]) == 2
+
+    @property
+    def repeated(self) -> int:
+        """How many of the sequences get one judgement more than `judgements`."""
+        return repeated_items(self.items) if self.looks and self.judgements == 1 else 0
+
+    @property
+    def planned(self) -> int:
+        """The most judgements that each comparison gets."""
+        return self.items * self.judgements + self.repeated
+
+    @property
+    def schedule(self) -> Schedule | None:
+        if self.looks is None:
+            return None
+        tests = len(self.comparisons) * len(self.aspects)
+        return Schedule(self.looks, self.planned, self.deciding or (), tests)
 
     @property
     def form(self) -> AnswerForm:
@@ -202,11 +227,14 @@ def _design(values: Mapping[str, Any]) -> Design:
     for key in sorted(_FORM_SETTINGS - {*kind.form.settings}):
         if values.get(key) is not None and values[key] is not False:
             raise UserError(f"A {kind_name} study has no `{key}`. Take that setting out.")
-    usual = {"instructions": kind.instructions, "consent": kind.consent}
+    usual: dict[str, Any] = {"instructions": kind.instructions, "consent": kind.consent}
+    if values.get("looks") is not None:
+        usual["judgements"] = 1  # A vote tells more on a new item than on one already judged.
     filled = {**usual, **kind.form.defaults(values), **values, "kind": kind_name}
     filled["aspects"] = _with_questions(values.get("aspects", kind.aspects), kind.aspects)
-    if isinstance(filled["systems"], str):
-        filled["systems"] = filled["systems"].split(",")
+    for key in ("systems", "deciding"):
+        if isinstance(filled.get(key), str):
+            filled[key] = filled[key].split(",")
     try:
         design = Design.model_validate(filled)
     except ValidationError as error:
@@ -221,7 +249,21 @@ def _design(values: Mapping[str, Any]) -> Design:
         raise UserError("`systems` names a system twice.")
     kind.comparisons(design.systems, design.compare)
     design.form.validate(design.aspects)
+    _check_stopping(design)
     return design
+
+
+def _check_stopping(design: Design) -> None:
+    if design.looks is None:
+        if design.deciding:
+            raise UserError("`deciding` goes with `looks`. Add looks = 5, or take it out.")
+        return
+    if not design.can_stop_early:
+        raise UserError("`looks` is for choices between two stories. Take that setting out.")
+    for aspect in sorted(set(design.deciding or ()) - design.aspects.keys()):
+        raise unknown_name("aspect in this study", aspect, design.aspects, "See `deciding`.")
+    if design.planned < 2 * design.looks:
+        raise UserError(f"{design.looks} looks need {2 * design.looks} judgements. Raise `items`.")
 
 
 def _refuse_unknown(values: Mapping[str, Any], model: type[BaseModel]) -> None:

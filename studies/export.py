@@ -14,6 +14,7 @@ from storyjury.db.systems import HUMAN, load_stories
 from storyjury.db.votes import load_judgements
 from storyjury.studies.design import design_of
 from storyjury.studies.formatting import display, sentences_for
+from storyjury.studies.words import story_lengths
 from storyjury.studies.status import AnnotatorStatus, study_status
 
 Format = Literal["csv", "jsonl"]
@@ -38,12 +39,16 @@ def export_table(
     judgements = load_judgements(connection, study.id)
     people = study_status(connection, study, judgements).annotators
     flags = {person.annotator: "; ".join(person.flags) for person in people}
+    own = design.form.columns(len(design.comparisons[0]))
+    stories = [place for place, name in enumerate(own) if name.startswith("story")]
+    words = story_lengths(connection, {c.story_id for j in judgements for c in j.shown})
     header = [
         *("study", "kind", "item", "annotator", "aspect"),
-        *design.form.columns(len(design.comparisons[0])),
+        *own,
         *("reference", "batch", "position", "seconds", "answered_at", "late", "surplus"),
         *("excluded", "passed" if checks else "counted", "flags", "comment"),
         *("simulated", "template_references"),
+        *(own[place].replace("story", "length") for place in stories),
     ]
     rows: list[list[object]] = []
     for judged in judgements:
@@ -57,6 +62,7 @@ def export_table(
                 *(judged.answered_at.isoformat(timespec="seconds"), judged.late, judged.surplus),
                 *(judged.excluded, judged.passed if checks else judged.counted),
                 *(flags[judged.annotator], judged.comment, study.simulated, study.template),
+                *(words.get(answer[place]) for place in stories),
             ]
             for aspect in design.aspects
             for answer in design.form.rows(aspect, judged.votes[aspect], judged.shown)

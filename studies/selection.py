@@ -18,11 +18,12 @@ def choose_items(
 
     Among equals, a sequence with more free slots goes first: each slot there needs another person.
     Where an item shows one story, the systems take turns, counting the items already `held`.
+    A quota above the usual one is filled at once, as a study with those may stop before its end.
     """
-    free = _free_by_sequence(demand)
+    free, usual = _free_by_sequence(demand), _usual_quota(demand)
     wanting = [item for item in demand if item.free and item.sequence_id not in seen]
     rng.shuffle(wanting)
-    wanting.sort(key=lambda item: (sum(item.taken), -free[item.sequence_id]))
+    wanting.sort(key=lambda item: (sum(item.taken) if sum(item.taken) < usual else -1, -free[item.sequence_id]))
     queues: dict[int | None, deque[Demand]] = defaultdict(deque)
     owed: Counter[int | None] = Counter()
     for item in wanting:
@@ -52,9 +53,14 @@ def choose_checks(
 
 def _free_by_sequence(demand: Sequence[Demand]) -> Counter[int]:
     free: Counter[int] = Counter()
+    usual = _usual_quota(demand)
     for item in demand:
-        free[item.sequence_id] += item.free
+        free[item.sequence_id] += max(min(item.quota, usual) - sum(item.taken), 0)
     return free
+
+
+def _usual_quota(demand: Sequence[Demand]) -> int:
+    return min((item.quota for item in demand if item.quota), default=0)
 
 
 def _slot(item: Demand, rng: Random) -> Slot:

@@ -22,6 +22,7 @@ from storyjury.db.systems import HUMAN, get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.assignment import Visitor, next_batch, start_batch, submit, unanswered
 from storyjury.studies.design import Design, design_of
+from storyjury.studies.looks import take_due_looks
 
 _BATCHES_EACH = 2
 _CARELESS_SHARE = 0.08
@@ -62,6 +63,7 @@ def simulate_panel(workspace: Workspace, study: Study, seed: int = 0) -> int:
                 }
                 seconds = rng.lognormvariate(0.8 if careless else 3.2, 0.35)
                 added += submit(workspace, visitor, due.token, choices, seconds) == "stored"
+            take_due_looks(workspace, study)
             assigned = _assigned(workspace, visitor)
         if not assigned:
             break

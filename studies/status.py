@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from storyjury.db.annotators import Annotator, list_annotators
 from storyjury.db.assignments import load_unanswered
 from storyjury.db.items import load_items
+from storyjury.db.looks import load_looks
 from storyjury.db.schema.base import now
 from storyjury.db.studies import Study
 from storyjury.db.votes import Judgement, load_judgements
@@ -44,6 +45,8 @@ class ComparisonStatus:
     systems: list[str]
     counted: int
     wanted: int
+    looks: int  # Those taken, in a sequential study.
+    stopped: bool  # A look found its winner, or was its last.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,7 @@ class Comment:
 class StudyStatus:
     name: str
     kind: str
-    state: str  # "open", "complete" (open and full) or "closed".
+    state: str  # "open", "complete" (open, and needs no more) or "closed".
     simulated: bool
     template_references: bool
     items: int
@@ -89,25 +92,29 @@ def study_status(
     for judged in judgements:
         by_annotator[judged.annotator].append(judged)
     under_way = {assignment.annotator_id: assignment.batch for assignment in waiting}
-    wanted = len(items) * design.judgements
+    stopped = {frozenset(c.system for c in item.candidates) for item in items if item.stopped}
+    looks = Counter(frozenset(look[:2]) for look in load_looks(connection, study.id))
+    comparisons = [
+        ComparisonStatus(list(group), by_systems[key], design.planned, looks[key], key in stopped)
+        for group in design.comparisons
+        for key in [frozenset(group)]
+    ]
+    complete = all(one.stopped or one.counted == one.wanted for one in comparisons)
     return StudyStatus(
         name=study.name,
         kind=study.kind,
-        state="closed" if study.closed_at else "complete" if counted.total() == wanted else "open",
+        state="closed" if study.closed_at else "complete" if complete else "open",
         simulated=study.simulated,
         template_references=study.template,
         items=len(items),
         items_complete=sum(counted[item.id] == item.quota for item in items),
-        wanted=wanted,
+        wanted=design.planned * len(comparisons),
         counted=counted.total(),
         leased=sum(not a.is_check and a.lease_until > now() for a in waiting),
         surplus=sum(judged.surplus for judged in judgements),
         excluded=sum(judged.excluded and not judged.item.is_check for judged in judgements),
         median_seconds=_median_seconds([judged for judged in judgements if judged.counted]),
-        comparisons=[
-            ComparisonStatus(list(g), by_systems[frozenset(g)], design.items * design.judgements)
-            for g in design.comparisons
-        ],
+        comparisons=comparisons,
         annotators=[
             _annotator_status(
                 study, design, who, by_annotator[who.pseudonym], under_way.get(who.id)

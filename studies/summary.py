@@ -18,6 +18,11 @@ def progress_in_words(status: StudyStatus) -> str:
         f"{status.counted:,} of {status.wanted:,} judgements counted; {status.items_complete:,} of "
         f"{status.items:,} items complete.\n{status.leased:,} under way, {status.surplus:,} "
         f"surplus, {status.excluded:,} excluded.{speed}"
+    ) + "".join(
+        f"\n{' vs '.join(one.systems)} {'stopped at' if one.stopped else 'goes on after'} look "
+        f"{one.looks}."
+        for one in status.comparisons
+        if one.looks
     )
 
 

@@ -1,5 +1,6 @@
 """`analyse` and `correlate`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -61,9 +62,15 @@ def analyse(
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
     evidence = outside.gather(context, study, files, store, data)
-    results = analysis.analyse(
-        evidence.judgements, looks=looks, planned=planned, deciding=deciding or ()
-    )
+    if looks is None and planned is None and not deciding:
+        results = evidence.results()
+    elif evidence.progress.schedule:
+        raise UserError("This study has looks of its own. Leave out --looks and its options.")
+    else:
+        results = analysis.analyse(
+            evidence.judgements, looks=looks, planned=planned, deciding=deciding or ()
+        )
+        results = replace(results, interim=bool(evidence.progress.interim))
     if "length_a" not in results.pairs and not store:
         warn_of_unused(context, "without a `length` for the stories compared", "--scores")
     sheets = result_sheets(results, evidence.turing)

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from storyjury.db.schema.base import UtcTime, metadata, now
@@ -44,6 +45,23 @@ items = Table(
     Column("quota", Integer, nullable=False),
     # Sentences stand under their photos. Otherwise every story is shown whole.
     Column("aligned", Boolean, nullable=False),
+    # Its comparison is over, so it is no longer handed out. Answers to it still count.
+    Column("stopped", Boolean, nullable=False, server_default=false()),
+)
+
+# The looks of a sequential study at each pair of systems, as they were when taken.
+looks = Table(
+    "looks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), nullable=False),
+    Column("system_a", Text, nullable=False),
+    Column("system_b", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    # For each aspect, the counts of the outcomes and their p. Nothing in it is of one person.
+    Column("seen", JSON, nullable=False),
+    Column("taken_at", UtcTime, nullable=False, default=now),
+    UniqueConstraint("study_id", "system_a", "system_b", "number"),
 )
 
 # What can be chosen on an item: a stored story or, on a check, a damaged text.

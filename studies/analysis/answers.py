@@ -1,6 +1,7 @@
 """The one door to the analysis of votes, ratings and rankings."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -9,7 +10,8 @@ from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.rankings import analyse_rankings
 from storyjury.studies.analysis.ratings import analyse_ratings
 from storyjury.studies.analysis.results import Results
-from storyjury.studies.analysis.sequential import Schedule
+from storyjury.studies.analysis.progress import Progress
+from storyjury.studies.schedule import Schedule
 from storyjury.studies.analysis.votes import analyse_votes
 
 _ANALYSES: dict[str, Callable[[pd.DataFrame], Results]] = {
@@ -43,3 +45,12 @@ def analyse(
         raise UserError(f"Looks are for choices between two stories, not for {answers}.")
     aspects = (deciding,) if isinstance(deciding, str) else tuple(deciding)
     return analyse_votes(judgements, Schedule(looks, planned, aspects))
+
+
+def analyse_so_far(judgements: pd.DataFrame, progress: Progress) -> Results:
+    """A study's results under its own design."""
+    if progress.schedule:
+        results = analyse_votes(judgements, progress.schedule, progress.looks)
+    else:
+        results = analyse(judgements)
+    return replace(results, notes=[*progress.notes, *results.notes], interim=bool(progress.interim))

@@ -14,7 +14,6 @@ from scipy.special import ndtr, ndtri, roots_legendre
 
 from storyjury.studies.analysis.clusters import LEVEL, Floats
 
-MOST_LOOKS = 20
 _NODES, _WEIGHTS = roots_legendre(200)
 
 

@@ -1,6 +1,5 @@
 """Length control: how votes follow the difference in length, and the preference without it."""
 
-import re
 from collections.abc import Mapping
 from math import nan
 from typing import Any
@@ -21,12 +20,6 @@ from storyjury.studies.analysis.frames import (
 
 _FEWEST_EITHER_WAY = 0.05  # The share of votes on which each system's story must be the longer.
 _BINS = 5
-_WORD = re.compile(r"(?i)(?!(?:n['\u2019]t|['\u2019](?:s|re|ve|ll|d|m))$)\W*\w")
-
-
-def count_words(text: str) -> int:
-    """The same for prose and for tokenised text, whose marks and clitics stand apart."""
-    return sum(bool(_WORD.match(token)) for token in text.split())
 
 
 def add_lengths(judgements: pd.DataFrame, words: Mapping[Any, float]) -> pd.DataFrame:

@@ -11,7 +11,8 @@ from scipy.stats import chi2, norm
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis.boundaries import nominal_level, stopping_chances
 from storyjury.studies.analysis.clusters import Floats
-from storyjury.studies.analysis.sequential import check_looks, planned_votes
+from storyjury.studies.design import Design
+from storyjury.studies.schedule import check_looks, repeated_items
 
 _MOST_ITEMS = 1_000_000
 _FEWEST_ITEMS = 10
@@ -91,6 +92,23 @@ class Assumptions:
                 raise UserError(message)
 
 
+def assumptions_of(design: Design) -> Assumptions | None:
+    """The usual guesses, for a study of this shape. None if there is no plan for its kind."""
+    kind = "pairwise" if design.can_stop_early else design.kind
+    if kind not in _IDLE:
+        return None
+    return Assumptions(
+        ties=Assumptions.ties * design.ties,
+        votes_per_item=design.judgements,
+        items_per_annotator=design.batch_size,
+        pairs=len(design.comparisons),
+        aspects=len(design.aspects),
+        checks=design.checks / design.batch_size,
+        kind=kind,
+        systems=max(len(design.systems), 2),
+    )
+
+
 @dataclass(frozen=True)
 class Plan:
     """With looks, a study may stop short of all but the two `expected` figures."""
@@ -168,7 +186,7 @@ class _Study:
     def __init__(self, assumed: Assumptions, items: int, looks: int | None) -> None:
         self._assumed, self._items, self._looks = assumed, items, looks
         self._rated = assumed.systems if assumed.kind == "rating" else 1
-        self.votes = planned_votes(items) if looks else items * assumed.votes_per_item
+        self.votes = items + repeated_items(items) if looks else items * assumed.votes_per_item
         # The other votes on its item that a vote has, on average.
         self._others = 2 * (1 - items / self.votes) if looks else assumed.votes_per_item - 1
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from storyjury.studies.analysis.frames import Answers, keyed, records
-from storyjury.studies.analysis.sequential import Schedule
+from storyjury.studies.schedule import Schedule
 
 
 @dataclass(frozen=True)
@@ -23,17 +23,19 @@ class Results:
     distribution: pd.DataFrame = field(default_factory=pd.DataFrame)  # Of ratings, or of ranks.
     by_length: pd.DataFrame = field(default_factory=pd.DataFrame)
     raters: pd.DataFrame = field(default_factory=pd.DataFrame)  # `annotators`, for ratings.
+    looks: pd.DataFrame = field(default_factory=pd.DataFrame)  # What each saw when it was taken.
     answers: Answers = "votes"
     schedule: Schedule | None = None  # The sequential design that the tests allow for.
+    interim: bool = False  # The study has not reached its end.
 
     def to_dict(self) -> dict[str, Any]:
         aspects = keyed(self.aspects, "aspect")
         for name, table in (("systems", self.systems), ("shares", self.shares)):
             for aspect, systems in keyed(table, "aspect", "system").items():
                 aspects[aspect][name] = systems
-        for name in ("pairs", "pairs_with_excluded", "distribution", "by_length"):
+        for name in ("pairs", "pairs_with_excluded", "distribution", "by_length", "looks"):
             for row in records(getattr(self, name)):
                 aspects.setdefault(row.pop("aspect"), {}).setdefault(name, []).append(row)
-        found = {"aspects": aspects, "annotators": records(self.annotators), "notes": self.notes}
+        found = {"aspects": aspects, "annotators": records(self.annotators), "notes": self.notes, "interim": self.interim}
         found |= {"raters": records(self.raters)} if self.answers == "ratings" else {}
         return found | ({"sequential": asdict(self.schedule)} if self.schedule else {})

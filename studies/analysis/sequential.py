@@ -1,7 +1,7 @@
 """A study that stops when it knows: the looks of a sequential design, and what they decide."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import isnan, nan
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from storyjury.db.errors import UserError, unknown_name
-from storyjury.studies.analysis.boundaries import MOST_LOOKS, nominal_level, sequential_p
+from storyjury.studies.analysis.boundaries import nominal_level, sequential_p
 from storyjury.studies.analysis.clusters import (
     LEVEL,
     Clusters,
@@ -21,47 +21,9 @@ from storyjury.studies.analysis.clusters import (
     panel_share,
 )
 from storyjury.studies.analysis.frames import PAIR, counted, duels, floats, is_closeness
+from storyjury.studies.schedule import Look, Pair, Schedule, Seen
 
-Pair = tuple[str, str]  # In sorted order.
 Test = tuple[str, Pair]  # An aspect and a pair.
-_REPEATED_ITEMS = 0.2
-
-
-def planned_votes(items: int) -> int:
-    """A sequential study's votes on a pair: one an item, and a second on some for agreement."""
-    return items + round(items * _REPEATED_ITEMS)
-
-
-def check_looks(looks: int) -> None:
-    if not 2 <= looks <= MOST_LOOKS:
-        raise UserError(f"A sequential design takes 2 to {MOST_LOOKS} looks: try 5.")
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """A sequential design, fixed before the first vote."""
-
-    looks: int
-    planned: int  # The most votes that a pair gets on each aspect.
-    deciding: tuple[str, ...] = ()  # The aspects that a pair must win to stop. None named: all.
-    tests: int | None = None  # Pairs times aspects. None: as many as the votes hold.
-
-    def __post_init__(self) -> None:
-        check_looks(self.looks)
-        if self.planned < 2 * self.looks:
-            raise UserError(f"{self.looks} looks need {2 * self.looks} planned votes or more.")
-
-    def votes_at(self, look: int) -> int:
-        """The votes that a pair needs for this look, counting from 1."""
-        return round(self.planned * look / self.looks)
-
-    def fitted_to(self, rows: pd.DataFrame) -> "Schedule":
-        """With the number of tests taken from these duels, unless it was given."""
-        if self.tests is not None:
-            return self
-        for name in set(self.deciding) - (known := set(rows["aspect"])):
-            raise unknown_name("aspect", name, known)
-        return replace(self, tests=rows.groupby(["aspect", *PAIR]).ngroups)
 
 
 class Votes(NamedTuple):
@@ -76,23 +38,12 @@ class Votes(NamedTuple):
         clusters = Clusters(self.item[:count], self.annotator[:count], level)
         return panel_share(self.score[:count], clusters)
 
-
-class Seen(NamedTuple):
-    """What a look saw on one aspect."""
-
-    preference: float  # For the first system of the pair.
-    nominal_p: float | None  # As if there were no other look. None if no test could be made.
-    p: float  # Allowing for the looks, but not for other pairs and aspects.
-
-
-@dataclass(frozen=True)
-class Look:
-    """One look at one pair. It holds plain values only, so it can be stored as JSON."""
-
-    pair: Pair
-    number: int  # From 1.
-    votes: int  # On each aspect.
-    seen: Mapping[str, Seen]  # By aspect.
+    def seen_at(self, look: int, schedule: Schedule) -> Seen:
+        count = schedule.votes_at(look)
+        p, score = self.first(count).p, self.score[:count]
+        wins_a, wins_b, ties = (int(np.sum(score == outcome)) for outcome in (1, 0, 0.5))
+        nominal = None if isnan(p) else p
+        return Seen(wins_a, wins_b, ties, nominal, sequential_p(schedule.looks, look, p))
 
 
 class Decision(NamedTuple):
@@ -111,15 +62,22 @@ def take_looks(votes: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = 
     has `schedule.votes_at(k)` counted votes, and sees just those first ones, however late this is
     called. A pair that is `settled` gets no more looks. Nothing here is random or stored.
 
-    A running study passes its stored looks as `taken`, stores what comes back, and stops handing
-    out `settled([*taken, *new], schedule)`. Its schedule must state `tests`, as some pairs may
-    have no votes yet. With nothing `taken` this is the replay that `analyse` makes, so the two
-    agree until a vote is excluded or erased: compare their `decisions` to see if that mattered.
+    A running study passes its stored looks as `taken`, and a schedule that states its `tests`, as
+    some pairs may have no votes yet. With nothing `taken`, this is the replay that `analyse` makes.
     """
     if votes.empty:
         return []
-    rows = counted(duels(votes))
-    return looks_at(_tests(rows), schedule.fitted_to(rows), taken)
+    tests = _tests(counted(duels(votes)))
+    return looks_at(tests, _fitted(schedule, tests), taken)
+
+
+def _fitted(schedule: Schedule, tests: Mapping[Test, Votes]) -> Schedule:
+    """With the number of tests that the votes hold, unless it was given."""
+    if schedule.tests is not None:
+        return schedule
+    for name in set(schedule.deciding) - (known := {aspect for aspect, _ in tests}):
+        raise unknown_name("aspect", name, known)
+    return replace(schedule, tests=len(tests))
 
 
 def _tests(rows: pd.DataFrame) -> dict[Test, Votes]:
@@ -138,14 +96,9 @@ def looks_at(
     """`take_looks` on arrays, for a schedule that states its tests."""
     done, looks = {(look.pair, look.number) for look in taken}, list(taken)
     for _, pair, number, aspects in sorted(_due(tests, schedule)):
-        if (pair, number) in done or pair in settled(looks, schedule):
-            continue
-        size, seen = schedule.votes_at(number), {}
-        for aspect in aspects:
-            found = tests[aspect, pair].first(size)
-            p = sequential_p(schedule.looks, number, found.p)
-            seen[aspect] = Seen(found.value, None if isnan(found.p) else found.p, p)
-        looks.append(Look(pair, number, size, seen))
+        if (pair, number) not in done and pair not in settled(looks, schedule):
+            seen = {aspect: tests[aspect, pair].seen_at(number, schedule) for aspect in aspects}
+            looks.append(Look(pair, number, seen))
     return looks[len(taken) :]
 
 
@@ -180,7 +133,7 @@ def decisions(looks: Sequence[Look], schedule: Schedule) -> dict[Test, Decision]
     unseen = [1.0] * (schedule.tests - len(best))
     corrected = holm(np.array([*(seen.p for seen in best.values()), *unseen])).tolist()
     return {
-        key: Decision(latest[key], seen.p, p, key[1][seen.preference < 0.5] if p < LEVEL else None)
+        key: Decision(latest[key], seen.p, p, key[1][seen.wins_a < seen.wins_b] if p < LEVEL else None)
         for (key, seen), p in zip(best.items(), corrected, strict=False)
     }
 
@@ -194,18 +147,34 @@ def settled(looks: Sequence[Look], schedule: Schedule) -> set[Pair]:
     return {pair for pair, all_won in won.items() if all_won}
 
 
-class Replay:
-    """What a sequential design makes of counted duels, taken in row order."""
+def finished(looks: Sequence[Look], schedule: Schedule) -> set[Pair]:
+    """The pairs that are settled, or have had their last look."""
+    return settled(looks, schedule) | {look.pair for look in looks if look.number == schedule.looks}
 
-    def __init__(self, rows: pd.DataFrame, schedule: Schedule) -> None:
+
+class Replay:
+    """What a sequential design makes of counted duels, taken in row order.
+
+    The looks that a study has `taken` fix where its pairs stopped. Each is worked out again, since
+    votes that it saw may have been excluded or erased: later votes then move up, if there are any.
+    """
+
+    def __init__(self, rows: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = ()) -> None:
         if is_closeness(rows) and rows["vote"].duplicated().any():
             raise UserError("Looks are for choices between two stories, not among several.")
-        self._schedule = schedule = schedule.fitted_to(rows)
-        self._tests = _tests(rows)
-        looks = looks_at(self._tests, schedule)
-        self._decided, self._settled = decisions(looks, schedule), settled(looks, schedule)
+        self._tests = tests = _tests(rows)
+        self._schedule = schedule = _fitted(schedule, tests)
+        due = looks_at(tests, schedule, taken)
+        self.looks = [*taken, *due]
+        self._finished = finished(self.looks, schedule)
+        self._decided = decisions([*map(self._again, taken), *due], schedule)
         self.rows = self._as_last_seen(rows)
         self._unused = len(rows) - len(self.rows)
+
+    def _again(self, look: Look) -> Look:
+        left = {aspect: self._tests.get((aspect, look.pair)) for aspect in look.seen}
+        seen = {a: votes.seen_at(look.number, self._schedule) for a, votes in left.items() if votes}
+        return replace(look, seen=seen)
 
     def _as_last_seen(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The duels that each pair's latest look saw, with that look's level for their intervals.
@@ -225,8 +194,8 @@ class Replay:
         pair = min(a, b), max(a, b)
         decision = self._decided.get((aspect, pair), Decision(0, nan, nan, None))
         return decision._asdict() | {
-            "votes_used": self._schedule.votes_at(decision.look),
-            "finished": pair in self._settled or decision.look == self._schedule.looks,
+            "votes_used": min(self._schedule.votes_at(decision.look), len(self._tests[aspect, pair].row)),
+            "finished": pair in self._finished,
         }
 
     @property
@@ -242,4 +211,18 @@ class Replay:
             f"{self._schedule.votes_at(1):,} votes.": any(not one["look"] for one in outcomes),
             f"Votes after a pair's latest look, not counted: {self._unused:,}.": self._unused,
         }
-        return [note for note, holds in notes.items() if holds]
+        return [*self._changes(), *(note for note, holds in notes.items() if holds)]
+
+    def _changes(self) -> Iterator[str]:
+        for (aspect, pair), then in decisions(self.looks, self._schedule).items():
+            now = self._decided.get((aspect, pair))
+            if then.winner != (winner := now and now.winner):
+                yield (
+                    f"Exclusions or erasures have changed a decision on {aspect}, {pair[0]} against "
+                    f"{pair[1]}. The looks found {_verdict(then.winner)} when they were taken, and "
+                    f"find {_verdict(winner)} in the votes that count now, as shown here."
+                )
+
+
+def _verdict(winner: str | None) -> str:
+    return "no winner" if winner is None else f"a win for {winner}"

@@ -1,6 +1,6 @@
 """The results of votes: each pair's preference, the systems' strengths, and agreement."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from math import isnan
 from typing import Any
@@ -26,7 +26,8 @@ from storyjury.studies.analysis.frames import (
 )
 from storyjury.studies.analysis.notes import Notes, left_out
 from storyjury.studies.analysis.results import Results
-from storyjury.studies.analysis.sequential import Replay, Schedule
+from storyjury.studies.analysis.sequential import Replay
+from storyjury.studies.schedule import Look, Schedule
 from storyjury.studies.analysis.strengths import strengths
 
 _PAIR_COLUMNS = [
@@ -35,13 +36,13 @@ _PAIR_COLUMNS = [
 ]
 
 
-def analyse_votes(votes: pd.DataFrame, schedule: Schedule | None = None) -> Results:
+def analyse_votes(votes: pd.DataFrame, schedule: Schedule | None = None, taken: Sequence[Look] = ()) -> Results:
     """With a `schedule`, the votes are replayed in row order through its looks."""
     everything = duels(votes) if len(votes) else votes
     if everything.empty:
         return Results(notes=["There are no votes yet."])
     with_excluded = everything[~everything["surplus"]]
-    rows, pairs, design_notes = _tested(counted(everything), schedule)
+    rows, pairs, replayed = _tested(counted(everything), schedule, taken)
     notes = Notes()
     aspects, systems = [], []
     for aspect, group in by_aspect(rows):
@@ -56,31 +57,40 @@ def analyse_votes(votes: pd.DataFrame, schedule: Schedule | None = None) -> Resu
         aspects=pd.DataFrame(aspects),
         systems=pd.DataFrame(systems),
         pairs=pairs,
-        pairs_with_excluded=_tested(with_excluded if anyone_excluded else rows[:0], schedule)[1],
+        pairs_with_excluded=_tested(with_excluded if anyone_excluded else rows[:0], schedule, taken)[1],
         shares=_shares(rows) if is_closeness(rows) else pd.DataFrame(),
         by_length=by_length,
         annotators=agreement.annotator_table(everything),
         notes=[
             *left_out(everything.drop_duplicates("vote")),
-            *design_notes,
+            *(replayed.notes if replayed else ()),
             *notes.lines(len(aspects)),
         ],
+        looks=_looks(replayed.looks if replayed else ()),
         schedule=schedule,
     )
 
 
 def _tested(
-    rows: pd.DataFrame, schedule: Schedule | None
-) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    """The duels that the design uses, its table of pairs, and what must be said of it."""
+    rows: pd.DataFrame, schedule: Schedule | None, taken: Sequence[Look]
+) -> tuple[pd.DataFrame, pd.DataFrame, Replay | None]:
+    """The duels that the design uses, its table of pairs, and the replay if it has looks."""
     if schedule is None or rows.empty:
-        return rows, _pairs(rows), []
-    replayed = Replay(rows, schedule)
+        return rows, _pairs(rows), None
+    replayed = Replay(rows, schedule, taken)
     pairs = _pairs(replayed.rows)
     outcomes = [
         replayed.outcome(row["aspect"], row["system_a"], row["system_b"]) for row in records(pairs)
     ]
-    return replayed.rows, pairs.assign(**pd.DataFrame(outcomes)), replayed.notes
+    return replayed.rows, pairs.assign(**pd.DataFrame(outcomes)), replayed
+
+
+def _looks(looks: Sequence[Look]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"aspect": aspect, **dict(zip(PAIR, look.pair, strict=True)), "look": look.number} | seen._asdict()
+        for look in looks
+        for aspect, seen in look.seen.items()
+    )
 
 
 def _each_pair(rows: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:

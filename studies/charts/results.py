@@ -17,6 +17,8 @@ from storyjury.studies.charts.style import (
     shapes,
 )
 
+_FEWEST_FOR_PERCENT = 10
+
 
 def result_charts(
     results: Results, aspect: str, caveat: str = "", turing: bool = False
@@ -75,6 +77,8 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
     for column, outcome in outcomes.items():
         share = pairs[column] / pairs["votes"]
         bar = {"pair": names, "outcome": outcome, "votes": pairs[column], "share": share}
+        counts = pairs[column].astype(str) + " of " + pairs["votes"].astype(str)
+        bar["label"] = share.map("{:.0%}".format).where(pairs["votes"] >= _FEWEST_FOR_PERCENT, counts)
         parts.append(pd.DataFrame(bar | {"start": start, "middle": start + share / 2}))
         start = start + share
     bars = pd.concat(parts, ignore_index=True).assign(end=lambda own: own["start"] + own["share"])
@@ -91,7 +95,7 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
                 tooltip=["pair:N", "outcome:N", "votes:Q", alt.Tooltip("share:Q", format=".1%")],
             ),
             base.mark_text(color="black")
-            .encode(x="middle:Q", text=alt.Text("share:Q", format=".0%"))
+            .encode(x="middle:Q", text="label:N")
             .transform_filter("datum.share >= 0.07"),
         ]
     )

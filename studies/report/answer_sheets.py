@@ -7,7 +7,7 @@ import pandas as pd
 
 from storyjury.studies.analysis.frames import keyed, records
 from storyjury.studies.analysis.results import Results
-from storyjury.studies.analysis.sequential import Schedule
+from storyjury.studies.schedule import Schedule
 from storyjury.studies.report.sheet import (
     CLUSTERED,
     Columns,
@@ -42,6 +42,18 @@ def vote_sheets(results: Results, turing: bool) -> dict[str, Sheet]:
         ),
         "pairs": _pair_sheet(title, results.pairs, turing, results.schedule),
         "length": _length_sheet(results.pairs),
+        "looks": sheet_of(
+            "Looks",
+            "What each look saw when it was taken. The plain p ignores the other looks, and the "
+            "sequential p allows for them. Neither is corrected for other pairs and aspects.",
+            records(results.looks),
+            _PAIR,
+            {
+                **{"Look": "look", "A wins": "wins_a", "Ties": "ties", "B wins": "wins_b"},
+                "Plain p": shown_as(p_value, "nominal_p"),
+                "Sequential p": shown_as(p_value, "p"),
+            },
+        ),
         "ranking": sheet_of(
             "Ranking",
             "Bradley-Terry strengths in log-odds, summing to zero, with a tie as half a win. "

@@ -17,7 +17,7 @@ from storyjury.db.files.exports import csv_text, latex_escape, latex_table
 from storyjury.db.files.text import read_json
 from storyjury.db.studies import IMPORTED, get_study
 from storyjury.db.workspace import Workspace
-from storyjury.studies.analysis import analyse, correlate, load_study
+from storyjury.studies.analysis import correlate, load_study
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.results import Results
@@ -62,7 +62,7 @@ def write_report(
             # What annotators typed may identify them, and a report is for publishing.
             votes = pd.DataFrame(exported.rows, columns=exported.header, dtype=object)
             votes = votes.drop(columns="comment")
-    results = analyse(evidence.judgements)
+    results = evidence.results()
     found = correlate(evidence.judgements, evidence.scores, turing=evidence.turing, seed=seed)
     caveat = " ".join(evidence.caveats)
     parts = [

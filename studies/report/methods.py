@@ -1,9 +1,13 @@
 """A methods section, written from a study's stored settings."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 
 from storyjury.db.errors import some_of
 from storyjury.db.metric_labels import metric_label
+from storyjury.studies.analysis.boundaries import boundaries
+from storyjury.studies.analysis.clusters import LEVEL
+from storyjury.studies.schedule import Look, Schedule
 from storyjury.studies.analysis.ceiling import SPLITS
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
@@ -34,6 +38,11 @@ _ESTIMATES = {
         "Bradley-Terry strengths with sandwich intervals."
     ),
 }
+_LENGTH = (
+    "The preference at equal length is the intercept of a logistic regression of the votes on the "
+    "difference in words. It is not given where one system's story was the longer in over 95% of "
+    "the votes, and it decides no test."
+)
 _ALL = 1000
 
 
@@ -51,6 +60,10 @@ def methods_section(
         paragraphs["Annotators"] = _annotators(facts)
         paragraphs["Checks and exclusions"] = _exclusions(facts)
     paragraphs["Statistics"] = _statistics(evidence)
+    if evidence.progress.schedule:
+        paragraphs["Stopping"] = _stopping(evidence.progress.schedule, evidence.progress.looks)
+    if "length_a" in evidence.judgements or "length" in evidence.judgements:
+        paragraphs["Length"] = _LENGTH
     if len(found.story_level):
         paragraphs["Metrics"] = _metrics(evidence, found)
     return {heading: text for heading, text in paragraphs.items() if text}
@@ -82,7 +95,9 @@ def _design(facts: StudyFacts) -> str:
         f"{design.dataset} (seed {design.seed}), the same for each of: {compared}.",
         f"Annotators saw the photos with {KINDS[design.kind].task}.",
         design.form.methods(design.aspects),
-        f"Judgements sought per item: {design.judgements}, in batches of {design.batch_size}.",
+        f"Judgements sought per item: {design.judgements}"
+        + f" (one more on {design.repeated:,} of the sequences)" * bool(design.repeated)
+        + f", in batches of {design.batch_size}.",
         "System names were hidden, and nobody saw a sequence twice.",
     ]
     if design.uniform_text:
@@ -129,14 +144,37 @@ def _exclusions(facts: StudyFacts) -> str:
 
 
 def _statistics(evidence: Evidence) -> str:
+    several = evidence.judgements["annotator"].nunique() != 1
     clustering = (
-        f"We analysed the answers with Storyjury {version('storyjury')}. All 95% intervals of "
-        "human results are clustered by both item and annotator, using bias-reduced (CR2) "
-        "variances and the smaller of the two Bell-McCaffrey degrees of freedom."
+        f"We analysed the answers with Storyjury {version('storyjury')}. "
+        + (
+            "All 95% intervals of human results are clustered by both item and annotator, using "
+            "bias-reduced (CR2) variances and the smaller of the two Bell-McCaffrey degrees of "
+            "freedom."
+            if several
+            else "With a single annotator, or none named, any interval is clustered by item alone."
+        )
     )
-    if evidence.judgements["annotator"].nunique() == 1:
-        clustering += " With a single annotator, any interval is clustered by item alone."
     return f"{clustering} {_ESTIMATES[answers_of(evidence.judgements)]}"
+
+
+def _stopping(schedule: Schedule, looks: Sequence[Look]) -> str:
+    assert schedule.tests is not None
+    numbers = range(1, schedule.looks + 1)
+    sizes = ", ".join(str(schedule.votes_at(look)) for look in numbers)
+    edges = ", ".join(f"{z:.3f}" for z in boundaries(schedule.looks, LEVEL / schedule.tests))
+    deciding = some_of(schedule.deciding, _ALL) if schedule.deciding else "every aspect"
+    latest = {look.pair: look.number for look in looks}
+    reached = "; ".join(f"{a} vs {b}, look {number}" for (a, b), number in sorted(latest.items()))
+    return (
+        f"The design was group-sequential, with {schedule.looks} looks at each pair, after {sizes} "
+        "votes, and two-sided Lan-DeMets spending of the O'Brien-Fleming type. Sequential p-values "
+        f"were Holm-corrected over all pairs and aspects (tests: {schedule.tests}) to keep the "
+        f"chance of any false win at 5%, so a first win took the equivalent of z = {edges}. A pair "
+        f"stopped once it had a winner on {deciding}. Latest looks: {reached or 'none yet'}. "
+        "Results are for the votes up to those looks, with repeated confidence intervals, which "
+        "hold after stopping. An early stop tends to overstate the preference."
+    )
 
 
 def _metrics(evidence: Evidence, found: Correlations) -> str:

@@ -33,7 +33,8 @@ def plan_sheet(plans: Sequence[Plan]) -> Sheet:
         "Fixed and sequential designs",
         "A sequential design has one vote an item and a second on some, and stops at the first "
         "look that shows a winner. Expected figures hold if the assumed preference is true and "
-        "one aspect decides; between equal systems, expect to spend the most.",
+        "one aspect decides; between equal systems, expect to spend the most."
+        * any(plan.looks for plan in plans),
         ["", *(f"{plan.looks} looks" if plan.looks else "Fixed" for plan in plans)],
         [[name, *map(figure, plans)] for name, figure in _FIGURES.items()],
         text_columns=1,

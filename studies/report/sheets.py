@@ -1,12 +1,14 @@
 """Results as tables of text, the same for the terminal, the app, HTML and LaTeX."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pandas as pd
 
 from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import keyed, records
+from storyjury.studies.analysis.notes import ONE_ANNOTATOR
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.report.answer_sheets import ranking_sheets, rating_sheets, vote_sheets
 from storyjury.studies.report.sheet import (
@@ -26,7 +28,9 @@ from storyjury.studies.report.wording import (
     percent,
 )
 
-LONG_SHEETS = ("annotators", "comparisons", "disagreements")
+LONG_SHEETS = ("annotators", "looks", "comparisons", "disagreements")
+_BY_ITEM = "95% intervals are clustered by item alone, as no two annotators are named."
+_NO_INTERVALS = "There are no intervals, as no two annotators are named."
 _ASPECT_AND_METRIC: Columns = {"Aspect": "aspect", "Metric": lambda r: metric_label(r["metric"])}
 
 
@@ -38,7 +42,18 @@ def result_sheets(results: Results, turing: bool = False) -> dict[str, Sheet]:
         sheets = ranking_sheets(results)
     else:
         sheets = vote_sheets(results, turing)
-    return {name: sheet for name, sheet in sheets.items() if sheet.rows}
+    if max(results.aspects.get("annotators", ()), default=0) > 1:
+        return _filled(sheets, CLUSTERED)
+    return _filled(sheets, _BY_ITEM if results.answers == "ratings" else _NO_INTERVALS)
+
+
+def _filled(sheets: dict[str, Sheet], clustering: str) -> dict[str, Sheet]:
+    """Those with rows, under captions that say how these judgements could be clustered."""
+    return {
+        name: replace(sheet, caption=sheet.caption.replace(CLUSTERED, clustering))
+        for name, sheet in sheets.items()
+        if sheet.rows
+    }
 
 
 def _coefficient_sheet(title: str, caption: str, table: pd.DataFrame) -> Sheet:
@@ -132,7 +147,7 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             },
         ),
     }
-    return {name: sheet for name, sheet in sheets.items() if sheet.rows}
+    return _filled(sheets, _BY_ITEM if ONE_ANNOTATOR in found.notes else CLUSTERED)
 
 
 def _systems(point: Row) -> str:

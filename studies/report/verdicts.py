@@ -17,6 +17,11 @@ def verdicts(results: Results, turing: bool = False) -> list[str]:
     tested = [pair for pair in records(results.pairs) if pair["p"] is not None]
     if not tested:
         return []
+    if results.interim and results.schedule is None:
+        return [
+            "No winner is named before a study reaches its planned size: whoever stops at the "
+            "first low p is often wrong. A design with looks can stop early."
+        ]
     clear = [pair for pair in tested if pair["p"] < LEVEL]
     wins: dict[tuple[str, str], list[str]] = defaultdict(list)
     for pair in clear:

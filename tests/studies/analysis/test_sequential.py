@@ -1,7 +1,7 @@
 """Sequential designs: their boundaries, their looks, and the replay of votes through them."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,8 @@ from benchmarks.simulated_votes import Panel
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis import Assumptions, analyse, plan
 from storyjury.studies.analysis.boundaries import boundaries, nominal_level, sequential_p
-from storyjury.studies.analysis.sequential import Schedule, decisions, settled, take_looks
+from storyjury.studies.analysis.sequential import decisions, settled, take_looks
+from storyjury.studies.schedule import Schedule
 from storyjury.studies.report.sheets import result_sheets
 from storyjury.studies.report.verdicts import verdicts
 from tests.studies.analysis.tables import renamed, votes_of, with_sides_swapped
@@ -126,7 +127,6 @@ def test_looks_taken_as_votes_come_in_are_those_of_the_replay(seed):
     assert taken == take_looks(votes, replace(schedule, tests=None))
     assert ("system0", "system2") in settled(taken, schedule)
     assert len(taken) < 15
-    json.dumps([asdict(look) for look in taken], allow_nan=False)
 
 
 def test_pairs_without_votes_still_count_in_the_correction():

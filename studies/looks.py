@@ -1,0 +1,56 @@
+"""Takes a running study's looks as they fall due, and stops the pairs that they settle."""
+
+from collections import Counter
+
+from sqlalchemy import Connection
+
+from storyjury.db.looks import StoredLook, insert_look, load_looks, running_counts, stop_pairs
+from storyjury.db.studies import Study, list_studies, lock_study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.design import design_of
+from storyjury.studies.kinds import KINDS
+from storyjury.studies.schedule import Look, Seen
+
+
+def looks_taken(connection: Connection, study: Study) -> list[Look]:
+    return [
+        Look((a, b), number, {aspect: Seen(**own) for aspect, own in seen.items()})
+        for a, b, number, seen in load_looks(connection, study.id)
+    ]
+
+
+def sequential_studies(workspace: Workspace) -> list[Study]:
+    with workspace.read() as connection:
+        return [study for study in list_studies(connection) if study.design.get("looks")]
+
+
+def take_due_looks(workspace: Workspace, study: Study) -> list[Look]:
+    """Store the looks whose votes are in, and return them. Any process may call this at any time.
+
+    The statistics are worked out before the study is locked, so no annotator waits for them. A
+    look sees a pair's first votes only, so one that is taken late sees what it would have seen.
+    """
+    if (schedule := design_of(study).schedule) is None:
+        return []
+    with workspace.read() as connection:
+        taken = looks_taken(connection, study)
+        done = Counter[tuple[str, ...]](look.pair for look in taken)
+        counts = running_counts(connection, study.id)
+        if all(count < schedule.votes_at(done[pair] + 1) for pair, count in counts.items()):
+            return []
+        votes = KINDS[study.kind].table(connection, study.id)
+
+    from storyjury.studies.analysis.sequential import finished, take_looks  # It loads SciPy.
+
+    if not (due := take_looks(votes, schedule, taken)):
+        return []
+    over = finished([*taken, *due], schedule)
+    with workspace.write() as connection:
+        unchanged = lock_study(connection, study.id).design == study.design
+        if not unchanged or len(load_looks(connection, study.id)) != len(taken):
+            return []  # Another process was first.
+        for look in due:
+            seen = {aspect: own._asdict() for aspect, own in look.seen.items()}
+            insert_look(connection, study.id, StoredLook(*look.pair, look.number, seen))
+        stop_pairs(connection, study.id, over)
+    return due

@@ -1,0 +1,21 @@
+"""How long stories are, for length control."""
+
+import re
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from storyjury.db.systems import load_stories
+
+_WORD = re.compile(r"(?i)(?!(?:n['\u2019]t|['\u2019](?:s|re|ve|ll|d|m))$)\W*\w")
+
+
+def count_words(text: str) -> int:
+    """The same for prose and for tokenised text, whose marks and clitics stand apart."""
+    return sum(bool(_WORD.match(token)) for token in text.split())
+
+
+def story_lengths(connection: Connection, ids: Iterable[int | None]) -> dict[object, int]:
+    """In words, by id."""
+    stories = load_stories(connection, ids=set(filter(None, ids)))
+    return {story.id: count_words(story.text) for story in stories}
