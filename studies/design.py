@@ -25,7 +25,16 @@ from storyjury.studies.schedule import MOST_LOOKS, Schedule, repeated_items
 FORMAT = 1
 _MOST_SEED = 2**64
 _MOST_OTHERWISE = 10**15  # A browser's form holds such a number exactly.
-_TEXT_SETTINGS = ("name", "kind", "dataset", "split", "compare", "instructions", "consent", "deciding")
+_TEXT_SETTINGS = (
+    "name",
+    "kind",
+    "dataset",
+    "split",
+    "compare",
+    "instructions",
+    "consent",
+    "deciding",
+)
 _FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
 
 

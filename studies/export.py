@@ -14,8 +14,8 @@ from storyjury.db.systems import HUMAN, load_stories
 from storyjury.db.votes import load_judgements
 from storyjury.studies.design import design_of
 from storyjury.studies.formatting import display, sentences_for
-from storyjury.studies.words import story_lengths
 from storyjury.studies.status import AnnotatorStatus, study_status
+from storyjury.studies.words import story_lengths
 
 Format = Literal["csv", "jsonl"]
 

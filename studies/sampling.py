@@ -42,7 +42,9 @@ def plan_items(
 
     sample = usable[: design.items]
     items = [
-        _item(design, sequence, group, told) for sequence in sample for group in design.comparisons
+        _item(design, sequence, group, told, design.judgements + (place < design.repeated))
+        for place, sequence in enumerate(sample)
+        for group in design.comparisons
     ]
     return items + _checks(design, items, pictured, told[HUMAN])
 
@@ -101,7 +103,11 @@ def _reference_order(design: Design, sequence: PhotoSequence, told: StoriesOf) -
 
 
 def _item(
-    design: Design, sequence: PhotoSequence, group: Sequence[str], told: Mapping[str, StoriesOf]
+    design: Design,
+    sequence: PhotoSequence,
+    group: Sequence[str],
+    told: Mapping[str, StoriesOf],
+    quota: int,
 ) -> Item:
     def story_by(name: str) -> Story:
         if name == HUMAN:
@@ -117,7 +123,7 @@ def _item(
         sequence_id=sequence.id,
         reference_id=reference[0].id if reference else None,
         is_check=False,
-        quota=design.judgements,
+        quota=quota,
         aligned=all(sentences_for(story, len(sequence.photos)) for story in alike),
         sequence=sequence.key,
         candidates=tuple(Candidate(story_by(name).id, name) for name in names),

@@ -23,7 +23,12 @@ def choose_items(
     free, usual = _free_by_sequence(demand), _usual_quota(demand)
     wanting = [item for item in demand if item.free and item.sequence_id not in seen]
     rng.shuffle(wanting)
-    wanting.sort(key=lambda item: (sum(item.taken) if sum(item.taken) < usual else -1, -free[item.sequence_id]))
+    wanting.sort(
+        key=lambda item: (
+            sum(item.taken) if sum(item.taken) < usual else -1,
+            -free[item.sequence_id],
+        )
+    )
     queues: dict[int | None, deque[Demand]] = defaultdict(deque)
     owed: Counter[int | None] = Counter()
     for item in wanting:

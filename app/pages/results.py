@@ -15,7 +15,6 @@ from storyjury.app.views.findings import (
 )
 from storyjury.app.views.markup import show, show_caption, tag
 from storyjury.db.workspace import Workspace
-from storyjury.studies.analysis import analyse
 from storyjury.studies.charts.results import result_charts
 from storyjury.studies.report.sheets import Sheet, result_sheets
 from storyjury.studies.report.verdicts import verdicts
@@ -25,7 +24,7 @@ def render(workspace: Workspace) -> None:
     pickers = begin_findings("Results")
     if (evidence := choose_study(workspace, pickers)) is None:
         return
-    results, caveat = analyse(evidence.judgements), " ".join(evidence.caveats)
+    results, caveat = evidence.results(), " ".join(evidence.caveats)
     if lines := verdicts(results, evidence.turing):
         if wins := lines[:-1]:
             show(*(tag("div", tag("b", line)) for line in wins))

@@ -16,6 +16,7 @@ from streamlit import config
 from storyjury.app.server.access import Access
 from storyjury.app.server.addresses import check_url, local_url, remember_url, researcher_link
 from storyjury.app.server.gate import Gate
+from storyjury.app.server.lookout import lookout
 from storyjury.app.server.navigation import run_page
 from storyjury.app.server.routes import annotator_route, thumbnail_route
 from storyjury.db.errors import UserError
@@ -73,8 +74,9 @@ def serve(
         async def lifespan(_app: st.App) -> AsyncIterator[None]:
             import_module("storyjury.app.pages.annotate")  # The first annotator need not wait.
             gc.freeze()  # Later collections skip everything that has been imported.
-            on_ready(link)
-            yield
+            with lookout(workspace):
+                on_ready(link)
+                yield
 
         own = {"server.address": host, "server.port": port}
         own["server.cookieSecret"] = get_secret(workspace, "streamlit cookies")

@@ -50,9 +50,13 @@ def _cost(design: Design, looks: int | None) -> None:
         return
     first, second, third = st.columns(3)
     if "preference" in assumed.idle:
-        effect = {"difference": first.number_input("Difference to detect", 0.01, 10.0, assumed.difference)}
+        effect = {
+            "difference": first.number_input("Difference to detect", 0.01, 10.0, assumed.difference)
+        }
     else:
-        effect = {"preference": first.number_input("Preference to detect", 0.51, 0.9, assumed.preference)}
+        effect = {
+            "preference": first.number_input("Preference to detect", 0.51, 0.9, assumed.preference)
+        }
     seconds = second.number_input("Seconds an item", 1, value=int(Assumptions.seconds))
     pay = third.number_input("Pay an hour", 0.0, value=float(Assumptions.hourly_pay), step=1.0)
     assumed = replace(assumed, **effect, seconds=seconds, hourly_pay=pay)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis.frames import answers_of
+from storyjury.studies.analysis.progress import Progress
 from storyjury.studies.analysis.rankings import analyse_rankings
 from storyjury.studies.analysis.ratings import analyse_ratings
 from storyjury.studies.analysis.results import Results
-from storyjury.studies.analysis.progress import Progress
-from storyjury.studies.schedule import Schedule
 from storyjury.studies.analysis.votes import analyse_votes
+from storyjury.studies.schedule import Schedule
 
 _ANALYSES: dict[str, Callable[[pd.DataFrame], Results]] = {
     "votes": analyse_votes,

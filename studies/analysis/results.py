@@ -36,6 +36,11 @@ class Results:
         for name in ("pairs", "pairs_with_excluded", "distribution", "by_length", "looks"):
             for row in records(getattr(self, name)):
                 aspects.setdefault(row.pop("aspect"), {}).setdefault(name, []).append(row)
-        found = {"aspects": aspects, "annotators": records(self.annotators), "notes": self.notes, "interim": self.interim}
+        found = {
+            "aspects": aspects,
+            "annotators": records(self.annotators),
+            "notes": self.notes,
+            "interim": self.interim,
+        }
         found |= {"raters": records(self.raters)} if self.answers == "ratings" else {}
         return found | ({"sequential": asdict(self.schedule)} if self.schedule else {})

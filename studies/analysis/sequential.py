@@ -133,7 +133,9 @@ def decisions(looks: Sequence[Look], schedule: Schedule) -> dict[Test, Decision]
     unseen = [1.0] * (schedule.tests - len(best))
     corrected = holm(np.array([*(seen.p for seen in best.values()), *unseen])).tolist()
     return {
-        key: Decision(latest[key], seen.p, p, key[1][seen.wins_a < seen.wins_b] if p < LEVEL else None)
+        key: Decision(
+            latest[key], seen.p, p, key[1][seen.wins_a < seen.wins_b] if p < LEVEL else None
+        )
         for (key, seen), p in zip(best.items(), corrected, strict=False)
     }
 
@@ -194,7 +196,9 @@ class Replay:
         pair = min(a, b), max(a, b)
         decision = self._decided.get((aspect, pair), Decision(0, nan, nan, None))
         return decision._asdict() | {
-            "votes_used": min(self._schedule.votes_at(decision.look), len(self._tests[aspect, pair].row)),
+            "votes_used": min(
+                self._schedule.votes_at(decision.look), len(self._tests[aspect, pair].row)
+            ),
             "finished": pair in self._finished,
         }
 

@@ -27,8 +27,8 @@ from storyjury.studies.analysis.frames import (
 from storyjury.studies.analysis.notes import Notes, left_out
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.analysis.sequential import Replay
-from storyjury.studies.schedule import Look, Schedule
 from storyjury.studies.analysis.strengths import strengths
+from storyjury.studies.schedule import Look, Schedule
 
 _PAIR_COLUMNS = [
     *("aspect", *PAIR, "votes", "wins_a", "wins_b", "ties", "items", "annotators"),
@@ -36,7 +36,9 @@ _PAIR_COLUMNS = [
 ]
 
 
-def analyse_votes(votes: pd.DataFrame, schedule: Schedule | None = None, taken: Sequence[Look] = ()) -> Results:
+def analyse_votes(
+    votes: pd.DataFrame, schedule: Schedule | None = None, taken: Sequence[Look] = ()
+) -> Results:
     """With a `schedule`, the votes are replayed in row order through its looks."""
     everything = duels(votes) if len(votes) else votes
     if everything.empty:
@@ -57,7 +59,9 @@ def analyse_votes(votes: pd.DataFrame, schedule: Schedule | None = None, taken: 
         aspects=pd.DataFrame(aspects),
         systems=pd.DataFrame(systems),
         pairs=pairs,
-        pairs_with_excluded=_tested(with_excluded if anyone_excluded else rows[:0], schedule, taken)[1],
+        pairs_with_excluded=_tested(
+            with_excluded if anyone_excluded else rows[:0], schedule, taken
+        )[1],
         shares=_shares(rows) if is_closeness(rows) else pd.DataFrame(),
         by_length=by_length,
         annotators=agreement.annotator_table(everything),
@@ -87,7 +91,8 @@ def _tested(
 
 def _looks(looks: Sequence[Look]) -> pd.DataFrame:
     return pd.DataFrame(
-        {"aspect": aspect, **dict(zip(PAIR, look.pair, strict=True)), "look": look.number} | seen._asdict()
+        {"aspect": aspect, **dict(zip(PAIR, look.pair, strict=True)), "look": look.number}
+        | seen._asdict()
         for look in looks
         for aspect, seen in look.seen.items()
     )

@@ -78,7 +78,9 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
         share = pairs[column] / pairs["votes"]
         bar = {"pair": names, "outcome": outcome, "votes": pairs[column], "share": share}
         counts = pairs[column].astype(str) + " of " + pairs["votes"].astype(str)
-        bar["label"] = share.map("{:.0%}".format).where(pairs["votes"] >= _FEWEST_FOR_PERCENT, counts)
+        bar["label"] = share.map("{:.0%}".format).where(
+            pairs["votes"] >= _FEWEST_FOR_PERCENT, counts
+        )
         parts.append(pd.DataFrame(bar | {"start": start, "middle": start + share / 2}))
         start = start + share
     bars = pd.concat(parts, ignore_index=True).assign(end=lambda own: own["start"] + own["share"])

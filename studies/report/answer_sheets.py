@@ -7,7 +7,6 @@ import pandas as pd
 
 from storyjury.studies.analysis.frames import keyed, records
 from storyjury.studies.analysis.results import Results
-from storyjury.studies.schedule import Schedule
 from storyjury.studies.report.sheet import (
     CLUSTERED,
     Columns,
@@ -19,6 +18,7 @@ from storyjury.studies.report.sheet import (
     with_interval,
 )
 from storyjury.studies.report.wording import MISSING, number, p_value, percent
+from storyjury.studies.schedule import Schedule
 
 _PAIR: Columns = {"Aspect": "aspect", "A": "system_a", "B": "system_b"}
 _SYSTEM: Columns = {"Aspect": "aspect", "System": "system"}

@@ -6,9 +6,8 @@ from importlib.metadata import version
 from storyjury.db.errors import some_of
 from storyjury.db.metric_labels import metric_label
 from storyjury.studies.analysis.boundaries import boundaries
-from storyjury.studies.analysis.clusters import LEVEL
-from storyjury.studies.schedule import Look, Schedule
 from storyjury.studies.analysis.ceiling import SPLITS
+from storyjury.studies.analysis.clusters import LEVEL
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import answers_of
@@ -16,6 +15,7 @@ from storyjury.studies.analysis.metric_tests import PERMUTATIONS
 from storyjury.studies.analysis.system_level import RESAMPLES
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import StudyFacts
+from storyjury.studies.schedule import Look, Schedule
 
 _ESTIMATES = {
     "votes": (
@@ -145,15 +145,12 @@ def _exclusions(facts: StudyFacts) -> str:
 
 def _statistics(evidence: Evidence) -> str:
     several = evidence.judgements["annotator"].nunique() != 1
-    clustering = (
-        f"We analysed the answers with Storyjury {version('storyjury')}. "
-        + (
-            "All 95% intervals of human results are clustered by both item and annotator, using "
-            "bias-reduced (CR2) variances and the smaller of the two Bell-McCaffrey degrees of "
-            "freedom."
-            if several
-            else "With a single annotator, or none named, any interval is clustered by item alone."
-        )
+    clustering = f"We analysed the answers with Storyjury {version('storyjury')}. " + (
+        "All 95% intervals of human results are clustered by both item and annotator, using "
+        "bias-reduced (CR2) variances and the smaller of the two Bell-McCaffrey degrees of "
+        "freedom."
+        if several
+        else "With a single annotator, or none named, any interval is clustered by item alone."
     )
     return f"{clustering} {_ESTIMATES[answers_of(evidence.judgements)]}"
 

@@ -13,9 +13,9 @@ from storyjury.db.errors import UserError
 from storyjury.studies.analysis import Assumptions, analyse, plan
 from storyjury.studies.analysis.boundaries import boundaries, nominal_level, sequential_p
 from storyjury.studies.analysis.sequential import decisions, settled, take_looks
-from storyjury.studies.schedule import Schedule
 from storyjury.studies.report.sheets import result_sheets
 from storyjury.studies.report.verdicts import verdicts
+from storyjury.studies.schedule import Schedule
 from tests.studies.analysis.tables import renamed, votes_of, with_sides_swapped
 
 FIVE = {"looks": 5, "planned": 450}

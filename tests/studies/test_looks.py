@@ -1,0 +1,176 @@
+"""Running a sequential study, and what an unfinished study may claim."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pandas as pd
+import pytest
+
+from storyjury.db.errors import UserError
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis import analyse, load_study
+from storyjury.studies.charts.results import result_charts
+from storyjury.studies.creation import set_open, size_in_words
+from storyjury.studies.design import design_of, parse_design
+from storyjury.studies.looks import looks_taken, take_due_looks
+from storyjury.studies.moderation import erase, exclude, include
+from storyjury.studies.report.verdicts import verdicts
+from storyjury.studies.simulation import simulate_panel
+from storyjury.studies.words import count_words
+from tests.corpus import add_dataset
+from tests.voting import Judge, judge_batch, make_study, status_of
+
+SEQUENTIAL = {"items": 40, "looks": 3, "batch_size": 2, "checks": 0, "aspects": ["relevance"]}
+_NAMES = map(str, count())
+
+
+def vote(workspace, study, people, prefer="alpha"):
+    return [judge_batch(workspace, study, next(_NAMES), prefer) for _ in range(people)]
+
+
+def stopped_study(workspace):
+    """Alpha wins all 32 votes of the second look."""
+    add_dataset(workspace, count=40)
+    study = make_study(workspace, **SEQUENTIAL)
+    people = vote(workspace, study, 16)
+    assert [look.number for look in take_due_looks(workspace, study)] == [1, 2]
+    return study, [person.annotator.pseudonym for person in people]
+
+
+def test_a_settled_pair_is_not_handed_out_but_its_batches_are_finished_and_paid(any_workspace):
+    add_dataset(any_workspace, count=40)
+    study = make_study(any_workspace, **SEQUENTIAL, min_seconds=0)
+    vote(any_workspace, study, 7)
+    assert take_due_looks(any_workspace, study) == []
+    vote(any_workspace, study, 9)
+    (slow := Judge(any_workspace, study, "slow")).start()
+
+    replicas = [Workspace(any_workspace.root, any_workspace.db_url) for _ in range(3)]
+    with ThreadPoolExecutor() as pool:
+        taken = sorted(pool.map(take_due_looks, replicas, [study] * 3), key=len)
+    for replica in replicas:
+        replica.close()
+    with any_workspace.read() as connection:
+        assert taken == [[], [], looks_taken(connection, study)]
+    assert [look.seen["relevance"][:3] for look in taken[2]] == [(16, 0, 0), (32, 0, 0)]
+
+    assert Judge(any_workspace, study, "late").screen["title"].startswith("There is nothing")
+    slow.prefer("beta")
+    done = slow.prefer("beta")
+    assert (bool(done["code"]), done["batch"]) == (True, None)
+    status = status_of(any_workspace, study)
+    assert (status.state, status.counted, status.wanted) == ("complete", 34, 48)
+    assert {person.payment for person in status.annotators} == {"pay"}
+
+    results = load_study(any_workspace, "trial").results()
+    assert results.pairs[["winner", "votes_used", "wins_b"]].values.tolist() == [["alpha", 32, 0]]
+    assert not results.interim
+    assert results.aspects["items"][0] < 32  # Repeats come early, for the sake of agreement.
+
+
+def test_the_results_say_if_exclusions_change_a_decision(workspace):
+    study, people = stopped_study(workspace)
+
+    def found():
+        results = load_study(workspace, "trial").results()
+        changes = [note for note in results.notes if "changed a decision" in note]
+        assert results.looks["wins_a"].tolist() == [16, 32]
+        return results.pairs["winner"].fillna("")[0], results.pairs["votes_used"][0], changes
+
+    erase(workspace, study, people[0])
+    assert found() == ("alpha", 30, [])
+    exclude(workspace, study, people[1:13], "copied answers")
+    winner, used, [change] = found()
+    assert (winner, used) == ("", 6)
+    assert "a win for alpha when they were taken, and find no winner" in change
+    assert take_due_looks(workspace, study) == []
+    include(workspace, study, people[1:13])
+    assert found() == ("alpha", 30, [])
+
+
+def test_the_command_and_the_report_follow_the_design(cli, workspace, tmp_path):
+    stopped_study(workspace)
+    assert "alpha vs beta stopped at look 2." in cli("study", "status", "trial").out
+    assert "alpha beats beta" in cli("analyse", "trial").out
+    assert "looks of its own" in cli("analyse", "trial", "--looks", 2, "--planned", 30).err
+    (path := tmp_path / "votes.csv").write_text(cli("study", "export", "trial").out)
+    replayed = cli("analyse", "--votes", path, "--looks", 3, "--planned", 48, "--json").json
+    assert replayed["aspects"] == cli("analyse", "trial", "--json").json["aspects"]
+    assert cli("report", "trial", "--out", tmp_path / "out").code == 0
+    methods = (tmp_path / "out/methods.txt").read_text()
+    for fact in ("after 16, 32, 48 votes", "3.710, 2.511, 1.993", "look 2", "overstate", "on 8 of"):
+        assert fact in methods
+    assert (tmp_path / "out/figures/length-relevance.svg").exists()
+    assert (tmp_path / "out/tables/length.tex").exists()
+
+
+def test_a_simulated_panel_takes_its_looks(workspace):
+    add_dataset(workspace, count=20)
+    study = make_study(workspace, items=20, looks=2, checks=0, simulated=True, deciding="relevance")
+    assert "at most 24 judgements" in size_in_words(design_of(study))
+    assert simulate_panel(workspace, study) == 24
+    [pair] = status_of(workspace, study).comparisons
+    assert (pair.looks, pair.stopped) == (2, True)
+
+
+def test_an_unfinished_study_names_no_winner(cli, workspace, tmp_path):
+    add_dataset(workspace, count=20)
+    study = make_study(workspace, **SEQUENTIAL | {"items": 20, "looks": None, "judgements": 2})
+    vote(workspace, study, 15)
+    found = cli("analyse", "trial", "--json").json
+    assert found["interim"]
+    assert found["aspects"]["relevance"]["pairs"][0]["p"] < 0.05
+    cli("report", "trial", "--out", tmp_path / "out")
+    for text in (cli("analyse", "trial").out, (tmp_path / "out/report.html").read_text()):
+        assert "Interim results: 30 of 40 planned judgements are in." in text
+        assert "beats" not in text
+    set_open(workspace, study, False)
+    assert "closed with 30 of 40" in cli("analyse", "trial").out
+    set_open(workspace, study, True)
+    people = vote(workspace, study, 5)
+    set_open(workspace, study, False)
+    exclude(workspace, study, [person.annotator.pseudonym for person in people], "too fast")
+    final = load_study(workspace, "trial")
+    assert (final.caveats, verdicts(final.results())[0]) == ([], "alpha beats beta on relevance.")
+
+
+def test_one_vote_is_not_drawn_as_a_percentage_and_unjudged_systems_are_named(workspace):
+    add_dataset(workspace, systems=("alpha", "beta", "gamma"))
+    study = make_study(workspace, systems=["alpha", "beta", "gamma"], checks=0)
+    (judge := Judge(workspace, study, "ann")).start()
+    [unjudged] = {"beta", "gamma"} - set(judge.systems)
+    judge.prefer("alpha")
+    results = load_study(workspace, "trial").results()
+    assert results.notes[0] == f"No judgement of {unjudged} is counted."
+    assert result_charts(results, "relevance")["outcomes"].data["label"][0] == "1 of 1"
+
+
+def test_a_study_knows_its_lengths_and_exports_them(cli, workspace):
+    add_dataset(workspace)
+    judge_batch(workspace, make_study(workspace), "ann")
+    exported = pd.read_csv(io.StringIO(cli("study", "export", "trial").out))
+    stories = pd.read_csv(io.StringIO(cli("study", "export", "trial", "--stories").out))
+    words = stories.set_index("story")["shown"].str.split().str.len()
+    assert exported["length_a"].tolist() == words[exported["story_a"]].tolist()
+    stored = load_study(workspace, "trial").results().pairs
+    assert stored["length_b"].tolist() == analyse(exported).pairs["length_b"].tolist()
+    assert count_words("we did n't see ann 's dog , [male] .") == 6
+    assert count_words("We didn't see Ann's dog, John.") == 6
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"looks": 1}, "`looks` is 1"),
+        ({"looks": 5, "items": 7}, "need 10 judgements"),
+        ({"deciding": ["relevance"]}, "goes with `looks`"),
+        ({"looks": 5, "deciding": ["style"]}, "'style'"),
+        ({"looks": 5, "kind": "rating"}, "two stories"),
+        ({"looks": 5, "kind": "closeness", "systems": ["a", "b", "c"]}, "two stories"),
+    ],
+)
+def test_impossible_designs_are_refused(settings, message):
+    usual = {"name": "x", "kind": "pairwise", "dataset": "toy", "systems": ["a", "b"]}
+    with pytest.raises(UserError, match=message):
+        parse_design(usual | settings)
