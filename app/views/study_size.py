@@ -67,6 +67,6 @@ def _cost(design: Design, looks: int | None) -> None:
     needed = plan(assumed, looks=looks)
     show_caption(
         f"A power of 80% takes {needed.items:,} photo sequences{' with looks' * bool(looks)}. "
-        "Costs include the checks and a panel's fee of a third. The command storyjury plan lists the other "
-        "assumptions, and can measure them on a pilot."
+        "Costs include the checks and a panel's fee of a third. The command storyjury plan lists "
+        "the other assumptions, and can measure them on a pilot."
     )

@@ -218,12 +218,12 @@ class Replay:
         return [*self._changes(), *(note for note, holds in notes.items() if holds)]
 
     def _changes(self) -> Iterator[str]:
-        for (aspect, pair), then in decisions(self.looks, self._schedule).items():
-            now = self._decided.get((aspect, pair))
+        for (aspect, (a, b)), then in decisions(self.looks, self._schedule).items():
+            now = self._decided.get((aspect, (a, b)))
             if then.winner != (winner := now and now.winner):
                 yield (
-                    f"Exclusions or erasures have changed a decision on {aspect}, {pair[0]} against "
-                    f"{pair[1]}. The looks found {_verdict(then.winner)} when they were taken, and "
+                    f"Exclusions or erasures have changed a decision on {aspect}, {a} vs {b}. "
+                    f"The looks found {_verdict(then.winner)} when they were taken, and "
                     f"find {_verdict(winner)} in the votes that count now, as shown here."
                 )
 
