@@ -189,7 +189,7 @@ def test_a_report_is_whole_and_keeps_text_as_text(cli, workspace, tmp_path):
     assert all(fact in (out / "methods.txt").read_text() for fact in ("seed 41", signature))
     figures = sorted((out / "figures").glob("*.svg"))
     assert [path.stem.split("-")[0] for path in figures] == [
-        *("heat", "histograms", "outcomes", "ranking", "scatter")
+        *("heat", "histograms", "length", "outcomes", "ranking", "scatter")
     ]
     assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in figures)
     for path in [*figures, *out.glob("tables/*.tex"), out / "report.html"]:

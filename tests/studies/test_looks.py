@@ -150,7 +150,7 @@ def test_a_study_knows_its_lengths_and_exports_them(cli, workspace):
     add_dataset(workspace)
     judge_batch(workspace, make_study(workspace), "ann")
     exported = pd.read_csv(io.StringIO(cli("study", "export", "trial").out))
-    stories = pd.read_csv(io.StringIO(cli("study", "export", "trial", "--stories").out))
+    stories = pd.read_csv(io.StringIO(cli("study", "export", "trial", "--table", "stories").out))
     words = stories.set_index("story")["shown"].str.split().str.len()
     assert exported["length_a"].tolist() == words[exported["story_a"]].tolist()
     stored = load_study(workspace, "trial").results().pairs
