@@ -28,8 +28,9 @@ def size_and_cost(values: Mapping[str, Any]) -> dict[str, Any]:
         return {}  # Creating the study says what is wrong.
     st.subheader("Size and cost", anchor=False)
     stopping = _stopping(design, values) if design.can_stop_early else None
-    with suppress(UserError):  # A design too small to plan for.
-        _cost(design, stopping["looks"] if stopping else None)
+    if not stopping or stopping["judgements"] == 1:  # The sequential design that can be planned.
+        with suppress(UserError):  # One that is too small cannot.
+            _cost(design, stopping["looks"] if stopping else None)
     return stopping or fixed
 
 
@@ -42,7 +43,8 @@ def _stopping(design: Design, values: Mapping[str, Any]) -> dict[str, Any] | Non
     known = list(design.aspects)
     chosen = [aspect for aspect in values.get("deciding") or known if aspect in known]
     deciding = right.multiselect("Aspects that a pair must win to stop", known, chosen)
-    return {"looks": looks, "deciding": deciding or None, "judgements": 1}
+    judgements = design.judgements if values.get("looks") else 1  # A file may have asked for more.
+    return {"looks": looks, "deciding": deciding or None, "judgements": judgements}
 
 
 def _cost(design: Design, looks: int | None) -> None:

@@ -182,4 +182,4 @@ def _by_length(bins: pd.DataFrame, title: alt.Title) -> alt.LayerChart:
     lines = base.mark_line(opacity=0.6).encode(color=categories("pair", names))
     guides = [_guide().encode(x=alt.datum(0)), _guide().encode(y=alt.datum(0.5))]
     chart = alt.LayerChart(layer=[*guides, lines, points])
-    return chart.properties(title=title, width=WIDTH, height=240)
+    return chart.properties(title=title, width=WIDTH, height=320)
