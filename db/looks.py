@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from storyjury.db.items import load_items
 from storyjury.db.schema.corpus import stories, systems
@@ -54,9 +54,10 @@ def running_counts(connection: Connection, study_id: int) -> Mapping[tuple[str, 
 def stop_pairs(connection: Connection, study_id: int, pairs: Collection[tuple[str, ...]]) -> None:
     """Hand out no more of these pairs' items."""
     wanted = [
-        item.id
+        {"item": item.id}
         for item in (load_items(connection, study_id) if pairs else ())
         if not item.stopped and tuple(sorted(c.system or "" for c in item.candidates)) in pairs
     ]
-    for item_id in wanted:
-        connection.execute(update(items).filter_by(id=item_id).values(stopped=True))
+    if wanted:
+        stop = update(items).where(items.c.id == bindparam("item")).values(stopped=True)
+        connection.execute(stop, wanted)

@@ -52,16 +52,14 @@ def _cost(design: Design, looks: int | None) -> None:
         return
     first, second, third = st.columns(3)
     if "preference" in assumed.idle:
-        effect = {
-            "difference": first.number_input("Difference to detect", 0.01, 10.0, assumed.difference)
-        }
+        wanted = first.number_input("Difference to detect", 0.01, 10.0, assumed.difference)
+        assumed = replace(assumed, difference=wanted)
     else:
-        effect = {
-            "preference": first.number_input("Preference to detect", 0.51, 0.9, assumed.preference)
-        }
+        wanted = first.number_input("Preference to detect", 0.51, 0.9, assumed.preference)
+        assumed = replace(assumed, preference=wanted)
     seconds = second.number_input("Seconds an item", 1, value=int(Assumptions.seconds))
     pay = third.number_input("Pay an hour", 0.0, value=float(Assumptions.hourly_pay), step=1.0)
-    assumed = replace(assumed, **effect, seconds=seconds, hourly_pay=pay)
+    assumed = replace(assumed, seconds=seconds, hourly_pay=pay)
     plans = [plan(assumed, items=design.items)]
     if looks:
         plans.append(plan(assumed, items=design.items, looks=looks))

@@ -165,6 +165,14 @@ def test_its_designs_still_match_their_files_and_it_takes_ratings_and_rankings(o
         assert status_of(opened, study).counted == 1
 
 
+def test_no_old_study_has_looks_or_stopped_pairs(opened):
+    with opened.read() as connection:
+        study = get_study(connection, "scripted")
+    assert {(one.looks, one.stopped) for one in status_of(opened, study).comparisons} == {
+        (0, False)
+    }
+
+
 def test_its_backup_restores(release, old_database, any_workspace, tmp_path):
     files = [file for file in (release / "files").rglob("*") if file.is_file()]
     with ZipFile(tmp_path / "old.zip", "w") as backup:
