@@ -93,9 +93,15 @@ def _no_checks(design: Design) -> str:
 
 def size_in_words(design: Design) -> str:
     items = design.items * len(design.comparisons)
-    wanted = items * design.judgements
+    wanted = design.planned * len(design.comparisons)
     batches = math.ceil(wanted / min(design.batch_size, design.items))
-    people = design.judgements * len(design.comparisons)  # Nobody sees a sequence twice.
+    # Nobody sees a sequence twice.
+    people = (design.judgements + bool(design.repeated)) * len(design.comparisons)
+    if design.looks:
+        return (
+            f"{items:,} items and at most {wanted:,} judgements, in about {batches:,} batches, by "
+            f"{people:,} or more annotators. Each pair can stop at any of {design.looks} looks."
+        )
     return (
         f"{items:,} items x {design.judgements} = {wanted:,} judgements, in about {batches:,} "
         f"batches, by {people:,} or more annotators."

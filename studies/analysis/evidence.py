@@ -14,9 +14,12 @@ from storyjury.db.files.layouts import Layout
 from storyjury.db.files.scores import read_scores
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis.answers import analyse_so_far
 from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness, rankings
 from storyjury.studies.analysis.judge_evidence import Judges
 from storyjury.studies.analysis.lengths import add_lengths
+from storyjury.studies.analysis.progress import Progress
+from storyjury.studies.analysis.results import Results
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Evidence:
     invalid: list[Invalid] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     score_notes: list[str] = field(default_factory=list)
+    progress: Progress = field(default_factory=Progress)
     judges: Judges = field(default_factory=Judges)  # Never among the judgements.
 
     @property
@@ -75,8 +79,13 @@ class Evidence:
             "Simulated votes: a program cast them, not people.": self.simulated,
             "These answers are model-labelled: a model gave them, not people.": self.model_labelled,
             "The reference stories come from templates, not from people.": self.template,
+            self.progress.interim: bool(self.progress.interim),
         }
         return [label for label, holds in labels.items() if holds]
+
+    def results(self) -> Results:
+        """`analyse`, under the study's own design."""
+        return analyse_so_far(self.judgements, self.progress)
 
     def without(self, systems: Sequence[str]) -> pd.DataFrame:
         """The judgements that involve none of these systems."""

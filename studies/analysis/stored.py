@@ -20,8 +20,11 @@ from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness
 from storyjury.studies.analysis.judge_evidence import load_judges
+from storyjury.studies.analysis.lengths import add_lengths
 from storyjury.studies.analysis.observations import STORY
+from storyjury.studies.analysis.progress import progress_of
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.words import story_lengths
 
 FORMAT = 1
 
@@ -35,6 +38,7 @@ def load_study(
         with opened.read() as connection:
             evidence = load_judged(connection, study := get_study(connection, name))
             _add_stored_scores(connection, evidence)
+            _add_progress_and_lengths(connection, evidence)
             evidence.judges = load_judges(connection, study)
     finally:
         if opened is not workspace:
@@ -55,6 +59,14 @@ def load_judged(connection: Connection, study: Study) -> Evidence:
     evidence.study, evidence.simulated = study, study.simulated
     evidence.template |= study.template
     return evidence
+
+
+def _add_progress_and_lengths(connection: Connection, evidence: Evidence) -> None:
+    if evidence.study and evidence.study.kind != IMPORTED:
+        evidence.progress = progress_of(connection, evidence.study)
+        words = story_lengths(connection, evidence.story_ids.values())
+        told = {story: words[story_id] for story, story_id in evidence.story_ids.items()}
+        evidence.judgements = add_lengths(evidence.judgements, told)
 
 
 def _load_imported(connection: Connection, study: Study) -> Evidence:
