@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 from storyjury.db.judges import StoredReply, as_judgements, load_replies
 from storyjury.db.studies import Study
 from storyjury.db.systems import load_stories
-from storyjury.studies.words import count_words
 from storyjury.studies.judges.questions import questions_of
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.words import count_words
 
 
 @dataclass(frozen=True)
