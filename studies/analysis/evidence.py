@@ -20,6 +20,9 @@ from storyjury.studies.analysis.judge_evidence import Judges
 from storyjury.studies.analysis.lengths import add_lengths
 from storyjury.studies.analysis.progress import Progress
 from storyjury.studies.analysis.results import Results
+from storyjury.studies.kinds import KINDS
+
+_TURING_KINDS = [name for name, kind in KINDS.items() if kind.turing]
 
 
 @dataclass(frozen=True)
@@ -182,7 +185,7 @@ def read_evidence(files: Files) -> Evidence:
     kind = table["kind" if "kind" in table else "aspect"]
     exported_turing = (
         bool(files.votes and len(table))
-        and ((kind == "turing") & (table[PAIR] == HUMAN).any(axis=1)).all()
+        and (kind.isin(_TURING_KINDS) & (table[PAIR] == HUMAN).any(axis=1)).all()
     )
     evidence = Evidence(
         table.drop(columns=["simulated", "template_references", "kind"], errors="ignore"),
