@@ -89,10 +89,10 @@ def _imported(evidence: Evidence) -> str:
 
 def _design(facts: StudyFacts) -> str:
     design = facts.design
-    compared = "; ".join(" vs ".join(group) for group in design.comparisons)
+    compared = " and for ".join(" vs ".join(group) for group in design.comparisons)
     sentences = [
         f"We sampled {design.items:,} photo sequences from the {design.split} split of "
-        f"{design.dataset} (seed {design.seed}), the same for each of: {compared}.",
+        f"{design.dataset} (seed {design.seed}), and used them all for {compared}.",
         f"Annotators saw the photos with {KINDS[design.kind].task}.",
         design.form.methods(design.aspects),
         f"Judgements sought per item: {design.judgements}"
