@@ -21,6 +21,7 @@ from sqlalchemy import (
 
 from storyjury.db.browse_votes import voted_sequences
 from storyjury.db.datasets import SPLITS, PhotoSequence, load_sequences
+from storyjury.db.phrases import phrase_pattern, phrase_pieces
 from storyjury.db.schema.corpus import photos, sequence_photos, sequences, stories, systems
 from storyjury.db.schema.scores import story_scores, system_scores
 from storyjury.db.systems import Story, System, list_systems, load_stories
@@ -222,10 +223,8 @@ def _matches(query: Query) -> ColumnElement[bool]:
 
 
 def _contains(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
-    """In any case. Neither database can be trusted with case beyond ASCII, so it is spelt out."""
-    plain = max(re.findall(r"[\x01-\x7f]*", text), key=len)
+    """A plain search for a part of the phrase spares most rows the slower pattern."""
+    parts = (run for piece in phrase_pieces(text) for run in re.findall(r"[\w ]+", piece, re.ASCII))
+    plain = max(parts, key=len, default="")
     quick = column.icontains(plain, autoescape=True)
-    if plain == text:
-        return quick
-    forms = ("|".join(map(re.escape, {c, c.lower(), c.upper()})) for c in text)
-    return quick & column.regexp_match("".join(f"(?:{each})" for each in forms))
+    return quick if plain == text else quick & column.regexp_match(phrase_pattern(text))

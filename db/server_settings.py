@@ -1,6 +1,7 @@
-"""What servers of one database agree on: their secrets and their public address."""
+"""What servers of one database agree on: their secrets, public address and ended sign-ins."""
 
 import secrets
+import time
 from contextlib import suppress
 
 from sqlalchemy import delete, insert, select
@@ -8,6 +9,8 @@ from sqlalchemy.exc import IntegrityError
 
 from storyjury.db.schema.studies import server_settings
 from storyjury.db.workspace import Workspace
+
+_ENDED = "signed out "
 
 
 def get_setting(workspace: Workspace, name: str) -> str | None:
@@ -32,3 +35,17 @@ def get_secret(workspace: Workspace, name: str) -> str:
             made = secrets.token_hex(24)
             connection.execute(insert(server_settings).values(name=name, value=made))
     return value
+
+
+def end_sign_in(workspace: Workspace, name: str, expiry: int) -> None:
+    """Remember it until it would have expired, and forget those that have."""
+    # Times in seconds have ten digits until the year 2286, so they sort as text.
+    expired = server_settings.c.value < str(int(time.time()))
+    with workspace.write() as connection:
+        ended = server_settings.c.name.startswith(_ENDED)
+        connection.execute(delete(server_settings).where(ended, expired))
+    set_setting(workspace, _ENDED + name, str(expiry))
+
+
+def sign_in_ended(workspace: Workspace, name: str) -> bool:
+    return get_setting(workspace, _ENDED + name) is not None

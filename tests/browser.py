@@ -26,10 +26,10 @@ CHROMIUM_FLAGS = [
 class Server:
     """`with Server(workspace) as server:` runs `storyjury serve` on a free port."""
 
-    def __init__(self, workspace, **environment):
+    def __init__(self, workspace, port=0, **environment):
         self.workspace = workspace
         self.environment = environment
-        self.port = 0
+        self.port = port
 
     def __enter__(self):
         self._log = tempfile.TemporaryFile()
@@ -58,7 +58,7 @@ class Server:
         self.printed_link = self.process.stdout.readline().decode().strip()
         watchdog.cancel()
         assert self.printed_link, f"The server did not start:\n{self.log}"
-        self.port = urlsplit(self.printed_link).port
+        self.port = self.port or urlsplit(self.printed_link).port
         self.url = f"http://127.0.0.1:{self.port}"
 
     def kill(self):

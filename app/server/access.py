@@ -2,15 +2,19 @@
 
 import hmac
 import math
+import re
+import secrets
 import time
 from collections import deque
 from collections.abc import Mapping
 
-from storyjury.db.server_settings import get_secret, set_setting
+from storyjury.db.server_settings import end_sign_in, get_secret, set_setting, sign_in_ended
 from storyjury.db.workspace import Workspace
 
 SESSION_SECONDS = 14 * 24 * 3600
 VISITOR_COOKIE = "storyjury-visitor"  # Tells apart the browsers that share an open link.
+_COOKIE = re.compile(r"(?P<name>(?P<expiry>[0-9]{1,12})(-[0-9a-f]+)?)\.[0-9a-f]+")
+_LINK = re.compile(r"https?://\S*[?&]token=(\w+)")
 _WINDOW_SECONDS = 60
 _FAILURES_PER_ADDRESS = 5
 _FAILURES_IN_ALL = 60
@@ -36,25 +40,36 @@ class Access:
         self.cookie_name = f"storyjury-{get_secret(workspace, 'cookie name')[:8]}"
 
     def accepts(self, attempt: str) -> bool:
+        """The password, or else the token, alone or in its link."""
+        if not self.password and (link := _LINK.match(attempt)):
+            attempt = link[1]
         return hmac.compare_digest(_bytes(attempt), _bytes(self._credential()))
 
     def new_cookie(self) -> str:
-        return self._signed(int(time.time()) + SESSION_SECONDS)
+        return self._signed(f"{int(time.time()) + SESSION_SECONDS}-{secrets.token_hex(8)}")
 
     def signed_in(self, cookies: Mapping[str, str]) -> bool:
-        cookie = cookies.get(self.cookie_name, "")
-        expiry = cookie.partition(".")[0][:12]
-        if not expiry.isdecimal() or int(expiry) < time.time():
-            return False
-        return hmac.compare_digest(_bytes(cookie), _bytes(self._signed(int(expiry))))
+        cookie = self._genuine(cookies)
+        return cookie is not None and not sign_in_ended(self._workspace, cookie["name"])
+
+    def sign_out(self, cookies: Mapping[str, str]) -> None:
+        """End this sign-in on every replica, for whoever holds its cookie."""
+        if cookie := self._genuine(cookies):
+            end_sign_in(self._workspace, cookie["name"], int(cookie["expiry"]))
+
+    def _genuine(self, cookies: Mapping[str, str]) -> re.Match[str] | None:
+        cookie = _COOKIE.fullmatch(cookies.get(self.cookie_name, ""))
+        if cookie is None or int(cookie["expiry"]) < time.time():
+            return None
+        return cookie if hmac.compare_digest(cookie[0], self._signed(cookie["name"])) else None
 
     def _credential(self) -> str:
         return self.password or researcher_token(self._workspace)
 
-    def _signed(self, expiry: int) -> str:
+    def _signed(self, name: str) -> str:
         key = _bytes(get_secret(self._workspace, "cookie key"))
-        signature = hmac.new(key, _bytes(f"{expiry} {self._credential()}"), "sha256")
-        return f"{expiry}.{signature.hexdigest()}"
+        signature = hmac.new(key, _bytes(f"{name} {self._credential()}"), "sha256")
+        return f"{name}.{signature.hexdigest()}"
 
 
 def _bytes(text: str) -> bytes:

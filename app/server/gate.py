@@ -20,6 +20,7 @@ from starlette.responses import (
 )
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from storyjury.app.server.access import SESSION_SECONDS, VISITOR_COOKIE, Access, Throttle
 
@@ -62,7 +63,31 @@ class Gate:
             return
         # Streamlit would check it again, by asking an outside service for this machine's address.
         scope["headers"] = [header for header in scope["headers"] if header[0] != b"origin"]
+        cookies = HTTPConnection(scope).cookies
+        if await run_in_threadpool(self._access.signed_in, cookies):
+            receive = self._until_signed_out(receive, cookies)
         await self._app(scope, receive, send)
+
+    def _until_signed_out(self, receive: Receive, cookies: dict[str, str]) -> Receive:
+        """A tab left open still has a researcher's buttons, and some act before the page's check.
+
+        So its first click after signing out only redraws the whole page, which takes them away.
+        """
+        redrawn = False
+
+        async def receiving() -> Message:
+            nonlocal redrawn
+            message = await receive()
+            if redrawn or not message.get("bytes"):
+                return message
+            if await run_in_threadpool(self._access.signed_in, cookies):
+                return message
+            asked, redrawn = BackMsg.FromString(message["bytes"]), True
+            asked.rerun_script.ClearField("widget_states")
+            asked.rerun_script.fragment_id = ""
+            return {**message, "bytes": asked.SerializeToString()}
+
+        return receiving
 
     async def _own_answer(self, request: Request) -> Response | None:
         path = request.scope["path"]
@@ -74,6 +99,7 @@ class Gate:
             form = await _read_form(request)
             return await self._try(request, form.get("secret", "").strip(), form.get("next", "/"))
         if path == "/sign-out":
+            await run_in_threadpool(self._access.sign_out, request.cookies)
             response = self._form("/", 200)
             response.delete_cookie(self._access.cookie_name)
             return response
@@ -109,7 +135,7 @@ class Gate:
         return response
 
     def _form(self, target: str, status: int, problem: str = "") -> Response:
-        label, hint = "Token", "It is in the link that <code>storyjury serve</code> printed."
+        label, hint = "Token", "Paste the link that <code>storyjury serve</code> printed."
         if self._access.password:
             label, hint = "Password", "Whoever runs this server set it."
         page = _FORM.substitute(target=html.escape(target), label=label, hint=hint, problem=problem)

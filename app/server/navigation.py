@@ -46,8 +46,18 @@ def run_page(workspace: Workspace, access: Access) -> None:
     st.set_page_config(layout="wide", page_icon="📖")
     page = st.navigation(sections, expanded=True)
     st.sidebar.html('<a href="/sign-out" style="color:inherit;opacity:.7">Sign out</a>')
+    with st.sidebar:
+        _keep_in_touch()
     st.html(f"<style>{_FRAME}</style>")
     page.run()
+
+
+@st.fragment(run_every=60)
+def _keep_in_touch() -> None:
+    """Streamlit redraws a page after a restart only if it has a timer. Its downloads need that.
+
+    The timer also lets the gate clear an idle tab whose sign-in has ended.
+    """
 
 
 def _page(workspace: Workspace, module: str, title: str, icon: str | None = None) -> st.Page:

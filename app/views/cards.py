@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from storyjury.app.views.markup import Html, joined, page_url, tag
 from storyjury.app.views.story import photo_html
 from storyjury.db.datasets import Photo
+from storyjury.db.phrases import phrase_pattern
 
 _PER_LINE = 5
 _GOLDEN_ANGLE = 137.5  # Steps of it keep neighbouring topics' hues far apart.
@@ -23,7 +24,7 @@ class CardRow:
 
 
 def marked(text: str, phrase: str = "") -> Html:
-    parts = re.split(f"({re.escape(phrase)})", text, flags=re.IGNORECASE) if phrase else [text]
+    parts = re.split(f"({phrase_pattern(phrase)})", text) if phrase else [text]
     html = joined(tag("mark", part) if n % 2 else part for n, part in enumerate(parts))
     return Html(re.sub(r" (?=[.,!?])", "&nbsp;", html))  # Tokenised text would strand its stops.
 

@@ -1,8 +1,9 @@
 """A stored sequence on the Browse page: its card, and the tables of its own page."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from storyjury.app.views.cards import CardRow, chip, photo_tile, story_grid
@@ -11,6 +12,7 @@ from storyjury.db.browse import Entry, Order
 from storyjury.db.browse_votes import Tally
 from storyjury.db.datasets import Dataset
 from storyjury.db.metric_table import in_usual_order, metric_label
+from storyjury.db.phrases import phrase_pattern
 from storyjury.db.systems import HUMAN, Story, System
 
 _HEADLINE = ("bleu4", "meteor", "rouge_l", "cider")
@@ -37,6 +39,7 @@ def usual_signature(entries: Sequence[Entry]) -> str:
 
 
 def sequence_card(entry: Entry, shelf: Shelf) -> Html:
+    entry = _without_copies(entry, shelf)
     sequence, names = entry.sequence, _story_names(entry, shelf)
     tiles = [photo_tile(photo, n, shelf.phrase) for n, photo in enumerate(sequence.photos, 1)]
     in_view = _in_view(entry, shelf)
@@ -48,6 +51,16 @@ def sequence_card(entry: Entry, shelf: Shelf) -> Html:
         again = tiles if len(tiles) > 5 else [Html("")] * len(tiles)
         parts.append(tag("details", tag("summary", more), story_grid(again, folded, shelf.phrase)))
     return tag("article.sj-card", _header(entry, shelf), *parts)
+
+
+def _without_copies(entry: Entry, shelf: Shelf) -> Entry:
+    """A file keyed by story id repeats a sequence's story for each of its references."""
+    seen, kept = set(), []
+    for story in sorted(entry.stories, key=lambda story: story.id not in shelf.tallies):
+        if (story.system_id, story.text) not in seen or story.id in shelf.tallies:
+            kept.append(story.id)
+        seen.add((story.system_id, story.text))
+    return replace(entry, stories=[story for story in entry.stories if story.id in kept])
 
 
 def _story_names(entry: Entry, shelf: Shelf) -> dict[int, str]:
@@ -67,10 +80,8 @@ def _in_view(entry: Entry, shelf: Shelf) -> set[int]:
     """A reference and the newest systems, with whatever was searched for, sorted by or judged."""
     if not shelf.fold:
         return {story.id for story in entry.stories}
-    phrase = shelf.phrase.lower()
-    hits = [
-        s for s in entry.stories if phrase and (phrase in s.text.lower() or shelf.phrase == s.key)
-    ]
+    phrase, pattern = shelf.phrase, phrase_pattern(shelf.phrase)
+    hits = [s for s in entry.stories if phrase and (phrase == s.key or re.search(pattern, s.text))]
     sorted_by = (shelf.order.system_id, shelf.order.rival_id) if shelf.order else ()
     chosen = [s for s in entry.stories if s.system_id in sorted_by or s.id in shelf.tallies]
     chosen += list({s.system_id: s for s in reversed(hits)}.values())[: shelf.open_systems]

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import time
 
 import httpx
 import pytest
@@ -12,6 +13,7 @@ from storyjury.app.server import access
 from storyjury.app.server.launcher import STREAMLIT_OPTIONS
 from storyjury.app.views.story import StoryRow, stories_html
 from storyjury.db.datasets import Photo
+from storyjury.db.server_settings import sign_in_ended
 from storyjury.db.votes import load_judgements
 from storyjury.db.workspace import Workspace
 from storyjury.studies.links import open_link, personal_links
@@ -57,6 +59,25 @@ def test_the_token_signs_in_and_keeps_a_deep_link(server):
         assert away.headers["location"] == "/"
         client.get("/sign-out")
         assert client.get("/browse").status_code == 401
+        client.post("/sign-in", data={"secret": f" {server.printed_link}\n"})
+        assert client.get("/browse").status_code == 200
+
+
+def test_signing_out_ends_one_sign_in_which_is_forgotten_once_expired(workspace, monkeypatch):
+    door = access.Access(workspace, None)
+    mine, theirs, later = ({door.cookie_name: door.new_cookie()} for _ in range(3))
+    door.sign_out(mine)
+    door.sign_out(later)
+    assert not access.Access(workspace, None).signed_in(mine)
+    assert door.signed_in(theirs)
+
+    name = mine[door.cookie_name].partition(".")[0]
+    assert sign_in_ended(workspace, name)
+    expired = time.time() + access.SESSION_SECONDS + 5
+    monkeypatch.setattr(time, "time", lambda: expired)
+    door.sign_out({door.cookie_name: door.new_cookie()})
+    assert not sign_in_ended(workspace, name)
+    assert not door.signed_in(mine)
 
 
 def test_failed_tries_are_limited_by_address(server):

@@ -73,6 +73,22 @@ def test_search_takes_a_phrase_literally_and_in_any_case(any_workspace):
         assert found(connection, replace(query, text="100%", system_ids=others)) == []
 
 
+def test_search_does_not_depend_on_how_a_text_was_tokenised(any_workspace):
+    dataset = add_dataset(any_workspace, count=5)
+    alike = [
+        "We didn't swim, it's well-known. I cannot!",
+        "we did n't swim , it 's well - known . i can not !",
+        "we didn ' t swim , it ' s well-known . i cannot !",
+        "We didn\u2019t swim, it\u2019s well-known. I can not!",
+    ]
+    with any_workspace.write() as connection:
+        odd = add_texts(connection, dataset, "odd", [*alike, "we did not swim its wellknown"])
+        query = Query(dataset.id, "test", [odd.id])
+        for text in [*alike, "didn't", "did n't", "swim, it", "it 's", "well-known", "cannot"]:
+            assert found(connection, replace(query, text=text)) == ["s0", "s1", "s2", "s3"], text
+        assert found(connection, replace(query, text="wed id")) == []
+
+
 def test_sequences_without_photos_come_last_and_are_found_by_caption(any_workspace):
     dataset = add_dataset(any_workspace, count=5)
     with any_workspace.write() as connection:
