@@ -1,13 +1,16 @@
 """Creates, revises, opens, closes and deletes studies."""
 
+import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import Any
 
 from sqlalchemy import Connection
 
-from storyjury.db.assignments import has_votes
+from storyjury.db.assignments import has_votes, load_unanswered
 from storyjury.db.datasets import get_dataset
-from storyjury.db.errors import UserError
+from storyjury.db.errors import Unconfirmed, UserError
 from storyjury.db.holdings import story_counts
 from storyjury.db.items import Item, load_items, replace_items
 from storyjury.db.judges import load_replies
@@ -25,6 +28,8 @@ from storyjury.db.systems import HUMAN, get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.sampling import plan_items
+
+_QUOTED_CHARACTERS = 70
 
 
 def create_study(workspace: Workspace, design: Design, *, overwrite: bool = False) -> Study:
@@ -66,17 +71,45 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
                 "change. Give the new design another name, or first run: storyjury judge remove "
                 f"{study.name} {min(asked)}"
             )
-        if changed and not overwrite:
-            raise UserError(
-                f"There is already a study {study.name!r}, with another `{changed[0]}`. "
-                "Choose another name, or pass --overwrite to revise it."
-            )
         if "simulated" in changed:
             raise UserError("`simulated` cannot change. Give the new design another name.")
-        if judged:
-            replace_items(connection, study.id, plan_items(workspace, connection, dataset, design))
+        planned = plan_items(workspace, connection, dataset, design) if judged else None
+        if changed and not overwrite:
+            lines = [f"There is already a study {study.name!r}. A revision changes:"]
+            lines += (f"  {change}" for change in _changes(old, stored))
+            started = {held.annotator_id for held in load_unanswered(connection, study.id)}
+            if judged and started:
+                lines.append(f"Batches that have been begun are withdrawn: {len(started):,}.")
+            raise Unconfirmed("\n".join([*lines, "Its links stay."]), "revise it", "overwrite")
+        if planned:
+            replace_items(connection, study.id, planned)
         update_study(connection, study.id, kind=design.kind, dataset_id=dataset.id, design=stored)
         return get_study(connection, study.name)
+
+
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any], table: str = "") -> Iterator[str]:
+    for key, value in new.items():
+        if key == "panel":
+            yield from _changes(old[key], value, "panel.")
+        elif value != old[key]:
+            texts = [
+                json.dumps(v, ensure_ascii=False) if v is not None else "none"
+                for v in (old[key], value)
+            ]
+            before, after = (_quoted(text, _parting(*texts)) for text in texts)
+            yield f"`{table}{key}` from {before} to {after}"
+
+
+def _parting(first: str, second: str) -> int:
+    """Where to begin quoting two values, so that their first difference shows."""
+    pairs = enumerate(zip_longest(first, second))
+    place = next((place for place, (one, other) in pairs if one != other), 0)
+    return max(place - _QUOTED_CHARACTERS // 3, 0) if place >= _QUOTED_CHARACTERS else 0
+
+
+def _quoted(text: str, start: int) -> str:
+    end = start + _QUOTED_CHARACTERS
+    return "..." * bool(start) + text[start:end] + "..." * (end < len(text))
 
 
 def _lacks_references(connection: Connection, design: Design) -> bool:

@@ -1,7 +1,6 @@
 """A study's settings, as a TOML file or the form gives them. The defaults are AREL's."""
 
 import difflib
-import json
 import re
 import tomllib
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import tomli_w
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from storyjury.db.characters import is_storable
@@ -35,7 +35,7 @@ _TEXT_SETTINGS = (
     "consent",
     "deciding",
 )
-_FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
+FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
 
 
 def _not_a_flag(value: object) -> object:
@@ -173,20 +173,7 @@ def _without_paste_marks(text: str) -> str:
 
 def design_toml(design: Design) -> str:
     """The file that would make this design."""
-
-    def written(value: object) -> str:
-        # TOML's strings, numbers, flags and lists are written as JSON's are, but for DEL.
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
-
-    def lines(values: Mapping[str, Any]) -> str:
-        return "".join(
-            f"{key if key.isascii() and key.isidentifier() else written(key)} = {written(value)}\n"
-            for key, value in values.items()
-        )
-
-    values = design.model_dump(exclude_none=True)
-    tables = {name: values.pop(name) for name in [*values] if isinstance(values[name], dict)}
-    return lines(values) + "".join(f"\n[{name}]\n{lines(table)}" for name, table in tables.items())
+    return tomli_w.dumps(design.model_dump(mode="json", exclude_none=True))
 
 
 def design_of(study: Study) -> Design:
@@ -233,7 +220,7 @@ def _design(values: Mapping[str, Any]) -> Design:
     if kind_name not in KINDS:
         raise unknown_name("kind of study", kind_name, KINDS)
     kind = KINDS[kind_name]
-    for key in sorted(_FORM_SETTINGS - {*kind.form.settings}):
+    for key in sorted(FORM_SETTINGS - {*kind.form.settings}):
         if values.get(key) is not None and values[key] is not False:
             raise UserError(f"A {kind_name} study has no `{key}`. Take that setting out.")
     usual: dict[str, Any] = {"instructions": kind.instructions, "consent": kind.consent}

@@ -9,7 +9,7 @@ import typer
 
 from storyjury.app.cli.serve import UrlOption
 from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say, warn
-from storyjury.db.errors import UserError
+from storyjury.db.errors import Unconfirmed, UserError
 
 if TYPE_CHECKING:
     from storyjury.db.studies import Study
@@ -62,7 +62,13 @@ def create(
     from storyjury.studies.design import read_design
 
     design, workspace = read_design(file), open_workspace(context)
-    created = create_study(workspace, design, overwrite=overwrite)
+    try:
+        created = create_study(workspace, design)
+    except Unconfirmed as question:
+        if not overwrite:
+            raise
+        say(question.stakes)
+        created = create_study(workspace, design, overwrite=True)
     if as_json:
         print_json(created.design)
     else:
@@ -71,7 +77,10 @@ def create(
             print(f"  {' vs '.join(systems)}")
     for warning in design_warnings(workspace, created):
         say(f"Warning: {warning}")
-    say(f"Next: storyjury study {'simulate' if design.simulated else 'links'} {created.name}")
+    if created.closed_at:
+        say(f"The study is closed. `storyjury study open {created.name}` opens it.")
+    else:
+        say(f"Next: storyjury study {'simulate' if design.simulated else 'links'} {created.name}")
 
 
 @group.command("list")

@@ -1,20 +1,26 @@
-"""A form that designs a study."""
+"""A form that designs a study, or revises one."""
 
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
 
+from storyjury.app.views import address
 from storyjury.app.views.answer_settings import answer_settings
+from storyjury.app.views.asking import asking_button
+from storyjury.app.views.design_fields import Fields
 from storyjury.app.views.markup import begin_page, show_next_step
 from storyjury.app.views.notices import TEMPLATE, show_note, show_warning
+from storyjury.db.assignments import has_votes
 from storyjury.db.datasets import SPLITS, list_datasets
-from storyjury.db.errors import UserError
+from storyjury.db.errors import Unconfirmed, UserError
+from storyjury.db.studies import IMPORTED, Study, get_study, list_studies
 from storyjury.db.systems import HUMAN, list_systems
 from storyjury.db.workspace import Workspace
 from storyjury.studies.creation import create_study, design_warnings, size_in_words
-from storyjury.studies.design import Design, Panel, parse_design
+from storyjury.studies.design import FORM_SETTINGS, Design, Panel, design_of, parse_design
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.kinds.kind import Kind
 
@@ -25,16 +31,17 @@ _NUMBERS = {
     "checks": "Checks a batch",
 }
 _FINER_NUMBERS = {
-    "seed": "Seed of the sample",
     "lease_minutes": "Minutes idle before slots return",
     "failed_checks": "Failed checks that flag",
     "min_seconds": "Flag under this many seconds",
+    "max_batches": "Most batches a person",
 }
 _CODES = {
     "completion_code": "Completion code (blank: made for you)",
     "no_consent_code": "Code for no consent",
     "failed_code": "Code for failed checks",
 }
+_PAIRS = {"first": "The first system against each other one", "all": "All pairs"}
 
 
 def render(workspace: Workspace) -> None:
@@ -42,6 +49,7 @@ def render(workspace: Workspace) -> None:
     with workspace.read() as connection:
         datasets = {dataset.name: dataset for dataset in list_datasets(connection)}
         systems = list_systems(connection)
+        studies = {s.name: s for s in reversed(list_studies(connection)) if s.kind != IMPORTED}
     if all(system.name == HUMAN for system in systems):
         show_next_step(
             "A study compares systems' stories, and there are none yet.",
@@ -50,93 +58,186 @@ def render(workspace: Workspace) -> None:
         )
         return
 
+    origin = _origin(workspace, studies)
+    fields = Fields(design_of(origin).model_dump(mode="json") if origin else {})
+    # Settings that have no field stay as they are stored.
+    values = {key: value for key, value in fields.stored.items() if key not in FORM_SETTINGS}
     summaries = [kind.summary for kind in KINDS.values()]
-    kind = st.radio("Kind", list(KINDS), captions=summaries, horizontal=True)
-    first, second, third = st.columns([2, 2, 3])
-    values: dict[str, Any] = {"kind": kind}
-    values["name"] = first.text_input(
-        "Name", placeholder="arel-vs-xe", help="Annotators never see it."
+    values["kind"] = fields.pick(
+        st.radio, "kind", "Kind", list(KINDS), "turing", captions=summaries, horizontal=True
     )
-    dataset = values["dataset"] = second.selectbox("Data set", list(datasets))
-    names = [system.name for system in systems if system.dataset == dataset]
-    values["systems"] = third.multiselect("Systems", sorted(names, key=lambda name: name == HUMAN))
+    kind = KINDS[values["kind"]]
+    first, second, third = st.columns([2, 2, 3])
+    values["name"] = fields.field(
+        first.text_input,
+        "name",
+        "Name",
+        "",
+        placeholder="arel-vs-xe",
+        help="Annotators never see it.",
+    ).strip()
+    dataset = values["dataset"] = fields.pick(
+        second.selectbox, "dataset", "Data set", list(datasets), next(iter(datasets))
+    )
+    names = sorted((s.name for s in systems if s.dataset == dataset), key=HUMAN.__eq__)
+    values["systems"] = fields.pick(third.multiselect, "systems", "Systems", names, [])
     if datasets[dataset].template:
         show_warning(TEMPLATE)
-    if _pairs_can_differ(KINDS[kind], values["systems"]):
-        wording = {"first": "The first system against each other one", "all": "All pairs"}
-        values["compare"] = st.radio("Pairs", list(wording), format_func=wording.__getitem__)
-    values |= _numbers(_NUMBERS)
-    with st.expander("Questions, instructions and consent"):
-        values |= _wording(KINDS[kind])
-    with st.expander("Sampling and quality"):
-        values |= _numbers(_FINER_NUMBERS)
-        left, right = st.columns(2)
-        values["split"] = left.selectbox("Split", SPLITS, SPLITS.index("test"))
-        values["max_batches"] = right.number_input(
-            "Most batches a person", 1, value=None, placeholder="No limit"
+    if _pairs_can_differ(kind, values["systems"]):
+        values["compare"] = fields.pick(
+            st.radio, "compare", "Pairs", list(_PAIRS), "first", format_func=_PAIRS.__getitem__
         )
-        values["uniform_text"] = st.checkbox("Make case, spacing and placeholders alike", True)
+    values |= _numbers(fields, _NUMBERS)
+    with st.expander("Questions, instructions and consent"):
+        values |= _wording(fields, kind)
+    with st.expander("Sampling and quality"):
+        values |= _sampling(fields) | _numbers(fields, _FINER_NUMBERS)
+        values["uniform_text"] = fields.field(
+            st.checkbox, "uniform_text", "Make case, spacing and placeholders alike", True
+        )
     with st.expander("Prolific or another panel"):
-        values["panel"] = _panel()
-    overwrite = st.checkbox("Revise the study of this name, if there is one")
-    if st.button("Create study", type="primary"):
-        _create(workspace, values, overwrite)
+        values["panel"] = _panel(fields)
+
+    revising = origin is not None and origin.name == values["name"]
+
+    def store(agreed: Collection[str]) -> None:
+        if not revising and values["name"] in studies:
+            raise UserError(
+                f"There is already a study {values['name']!r}. Choose another name, or choose it "
+                "under “Revise or copy” at the top, which loads its settings."
+            )
+        _store(workspace, fields, values, "overwrite" in agreed)
+
+    if asking_button("Revise study" if revising else "Create study", store, values):
+        _show_stored(workspace, values["name"])
 
 
-def _pairs_can_differ(kind: Kind, systems: list[str]) -> bool:
+def _origin(workspace: Workspace, studies: Mapping[str, Study]) -> Study | None:
+    if not studies:
+        return None
+    chosen = address.choose(
+        "Revise or copy",
+        list(studies),
+        "revise",
+        optional=True,
+        placeholder="Start afresh",
+        width=360,
+    )
+    if origin := studies.get(chosen):
+        with workspace.read() as connection:
+            frozen = has_votes(connection, origin.id)
+        show_note(
+            f"These are the settings of {chosen}. "
+            + "It has votes, so only its panel's settings can change. " * frozen
+            + "Under another name they make a new study."
+        )
+    return origin
+
+
+def _pairs_can_differ(kind: Kind, systems: Sequence[str]) -> bool:
     with suppress(UserError):  # Creating the study says what is wrong with the systems.
         return kind.comparisons(systems, "first") != kind.comparisons(systems, "all")
     return False
 
 
-def _numbers(labels: dict[str, str]) -> dict[str, int]:
+def _numbers(fields: Fields, labels: Mapping[str, str]) -> dict[str, Any]:
+    values = {}
+    for column, (key, label) in zip(st.columns(len(labels)), labels.items(), strict=True):
+        setting = Design.model_fields[key]
+        look: dict[str, Any] = {"min_value": 0}
+        if setting.annotation is float:
+            look = {"min_value": 0.0, "step": 1.0, "format": "%g", "written": float}
+        elif setting.default is None:
+            look |= {"value": None, "placeholder": "No limit"}
+        values[key] = fields.field(column.number_input, key, label, setting.default, **look)
+    return values
+
+
+def _sampling(fields: Fields) -> dict[str, Any]:
+    left, right = st.columns(2)
     return {
-        key: column.number_input(label, 0, value=int(Design.model_fields[key].default))
-        for column, (key, label) in zip(st.columns(len(labels)), labels.items(), strict=True)
+        "split": fields.pick(left.selectbox, "split", "Split", SPLITS, "test"),
+        # As text, since a browser would round a long seed.
+        "seed": fields.field(
+            right.text_input,
+            "seed",
+            "Seed of the sample",
+            0,
+            written=str,
+            read=_whole,
+            max_chars=40,
+        ),
     }
 
 
-def _wording(kind: Kind) -> dict[str, Any]:
-    lines = st.text_area(
+def _whole(typed: str) -> int | str:
+    with suppress(ValueError):
+        return int(typed)
+    return typed
+
+
+def _wording(fields: Fields, kind: Kind) -> dict[str, Any]:
+    stored_kind = KINDS.get(fields.setting("kind"), kind)
+
+    def text(key: str, label: str, **look: Any) -> Any:
+        usual, before = getattr(kind, key), getattr(stored_kind, key)
+        return fields.field(st.text_area, key, label, usual, stored_usual=before, **look)
+
+    aspects = text(
+        "aspects",
         "Questions, one a line, as `aspect: question`",
-        "\n".join(f"{aspect}: {question}" for aspect, question in kind.aspects.items()),
+        written=lambda asked: "\n".join(f"{name}: {text}" for name, text in asked.items()),
+        read=_aspects,
         height="content",
     )
-    aspects = [line.partition(":")[::2] for line in lines.splitlines() if line.strip()]
-    # What was typed outlives a change of kind. Another kind's own wording does not.
-    if st.session_state.get("consent") in (None, *(other.consent for other in KINDS.values())):
-        st.session_state["consent"] = kind.consent
     return {
         "aspects": aspects,
-        **answer_settings(kind.form, [aspect.strip() for aspect, _ in aspects]),
-        "instructions": st.text_area("Instructions", kind.instructions),
-        "consent": st.text_area("Consent text", key="consent", height=200),
+        **answer_settings(fields, kind.form, aspects or ()),
+        "instructions": text("instructions", "Instructions"),
+        "consent": text("consent", "Consent text", height=200),
     }
 
 
-def _panel() -> dict[str, str]:
-    codes = zip(st.columns(len(_CODES)), _CODES.items(), strict=True)
-    panel = {key: code for column, (key, label) in codes if (code := column.text_input(label))}
-    left, right = st.columns([1, 2])
-    panel["id_parameter"] = left.text_input("Parameter with the id", Panel().id_parameter)
-    panel["return_url"] = right.text_input("Return address", Panel().return_url)
+def _aspects(typed: str) -> dict[str, str] | None:
+    lines = [line.partition(":") for line in typed.splitlines() if line.strip()]
+    aspects = {aspect.strip(): question.strip() for aspect, _, question in lines}
+    return aspects if len(aspects) == len(lines) and all(aspects.values()) else None
+
+
+def _panel(fields: Fields) -> dict[str, Any]:
+    panel = dict(fields.setting("panel", {}))
+    for column, (key, label) in zip(st.columns(len(_CODES)), _CODES.items(), strict=True):
+        panel[key] = fields.field(column.text_input, f"panel.{key}", label, "").strip() or None
+    labels = {"id_parameter": "Parameter with the id", "return_url": "Return address"}
+    for column, (key, label) in zip(st.columns([1, 2]), labels.items(), strict=True):
+        panel[key] = fields.field(column.text_input, f"panel.{key}", label, getattr(Panel(), key))
     return panel
 
 
-def _create(workspace: Workspace, values: dict[str, Any], overwrite: bool) -> None:
-    if not values["name"].strip() or not values["systems"]:
+def _store(workspace: Workspace, fields: Fields, values: dict[str, Any], overwrite: bool) -> None:
+    if not values["name"] or not values["systems"]:
         raise UserError("Give the study a name and choose its systems.")
-    aspects = {aspect.strip(): question.strip() for aspect, question in values["aspects"]}
-    if len(aspects) < len(values["aspects"]) or not all(aspects.values()):
+    if not values["aspects"]:
         raise UserError("Each question needs a line of its own, as: relevance: Which story…?")
-    design = parse_design(values | {"aspects": aspects})
     try:
-        study = create_study(workspace, design, overwrite=overwrite)
+        create_study(workspace, parse_design(values), overwrite=overwrite)
+    except Unconfirmed as question:
+        stakes = fields.reworded(question.stakes)
+        raise Unconfirmed(stakes, question.deed, question.option) from None
     except UserError as error:
-        raise UserError(str(error).replace("pass --overwrite", "tick the box above")) from None
-    st.success(f"The study is ready: {size_in_words(design)}")
+        raise UserError(fields.reworded(str(error))) from None
+
+
+def _show_stored(workspace: Workspace, name: str) -> None:
+    with workspace.read() as connection:
+        study = get_study(connection, name)
+    size = size_in_words(design_of(study))
+    if study.closed_at:
+        show_warning(f"The design is stored: {size} The study is closed until you open it again.")
+    else:
+        st.success(f"The study is ready: {size}")
     for warning in design_warnings(workspace, study):
         show_note(warning)
-    row, name = st.container(horizontal=True), quote(study.name)
-    row.link_button("Preview it", f"/annotate?preview={name}")
-    row.link_button("Get its links", f"/studies?study={name}")
+    row = st.container(horizontal=True)
+    row.link_button("Preview it", f"/annotate?preview={quote(name)}")
+    row.link_button("Get its links", f"/studies?study={quote(name)}")

@@ -70,6 +70,7 @@ def render(workspace: Workspace) -> None:
         st.caption(
             "Every setting, as a file for `storyjury study create`. It freezes at the first vote."
         )
+        st.link_button("Revise or copy it", f"/new_study?revise={quote(study.name)}")
         st.code(design_toml(design_of(study)), language="toml", wrap_lines=True)
 
 

@@ -28,10 +28,10 @@ def test_a_researcher_signs_in_designs_watches_excludes_and_exports(workspace):
         page.get_by_role("textbox", name="Name", exact=True).fill("first_try")
         choose(page, "Systems", "alpha")
         page.get_by_role("button", name="Create study").click()
-        expect(page.get_by_text("Or set items = 12")).to_be_visible()
+        expect(page.get_by_text("Or set “Photo sequences” to 12")).to_be_visible()
         page.get_by_label("Photo sequences").fill("6")
         page.keyboard.press("Enter")
-        expect(page.get_by_text("Or set items = 12")).to_be_hidden()
+        expect(page.get_by_text("Or set “Photo sequences” to 12")).to_be_hidden()
         page.get_by_role("button", name="Create study").click()
         expect(page.get_by_text("30 judgements")).to_be_visible()
 

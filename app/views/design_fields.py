@@ -1,0 +1,109 @@
+"""The widgets of the study form. They begin with a stored design, and keep what is typed."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+
+class Fields:
+    """Each method draws a field for a design's `key`, and returns the setting's value.
+
+    A key may lead into a table or a list, as in `panel.return_url` or `practice.0.answer`.
+    """
+
+    def __init__(self, stored: Mapping[str, Any]) -> None:
+        self.stored = stored
+        self._labels: dict[str, str] = {}
+        self._origin = hashlib.sha256(json.dumps(stored).encode()).hexdigest()[:12]
+
+    def setting(self, key: str, usual: Any = None) -> Any:
+        found: Any = self.stored
+        for part in key.split("."):
+            found = (found if isinstance(found, Mapping) else dict(enumerate(found or ()))).get(
+                int(part) if part.isdecimal() else part
+            )
+        return usual if found is None else found
+
+    def field(
+        self,
+        widget: Callable[..., Any],
+        key: str,
+        label: str,
+        usual: Any,
+        *,
+        written: Callable[[Any], Any] = lambda value: value,
+        read: Callable[[Any], Any] = lambda typed: typed,
+        stored_usual: Any = None,
+        **look: Any,
+    ) -> Any:
+        """A field left alone gives the stored value itself, even one that it cannot write exactly.
+
+        One that holds its `usual` value follows when that changes, as it does with the kind.
+        `stored_usual` is the usual value of the stored design's kind.
+        """
+        self._labels[key] = re.split(r"[,:(]", label)[0].strip()
+        state, name = st.session_state, f"design {self._origin} {key}"
+        start = self.setting(key, usual)
+        before = state.get(f"usual {name}", usual if stored_usual is None else stored_usual)
+        if name not in state:
+            state[name] = written(start)
+        if before != usual and state[name] == written(before):
+            state[name] = written(usual)
+        state[f"usual {name}"] = usual
+        typed = widget(label, key=name, persist_state="session", **look)
+        return start if typed == written(start) else read(typed)
+
+    def pick(
+        self,
+        widget: Callable[..., Any],
+        key: str,
+        label: str,
+        options: Sequence[str],
+        usual: str | Sequence[str],
+        **look: Any,
+    ) -> Any:
+        return self.field(widget, key, label, usual, options=options, **look)
+
+    def name(self, key: str, label: str) -> None:
+        """For a setting that is made up of several fields."""
+        self._labels[key] = label
+
+    def reworded(self, message: str) -> str:
+        """With the fields' labels in place of the file's keys."""
+
+        def label(found: re.Match[str]) -> str:
+            parts = found[1].split(".")
+            keys = (".".join(parts[:end]) for end in range(len(parts), 0, -1))
+            return next((f"“{self._labels[key]}”" for key in keys if key in self._labels), found[0])
+
+        def assignment(found: re.Match[str]) -> str:
+            known = self._labels.get(found[2])
+            return f"{found[1]} “{known}” to {found[3]}" if known else found[0]
+
+        message = re.sub(r"`([\w.+-]+)`", label, message)
+        return re.sub(r"\b([Ss]et) (\w+) = (\d+)", assignment, message)
+
+
+def write_by_aspect(value: Sequence[str] | Mapping[str, Sequence[str]]) -> str:
+    """A list as `a | b`, or a list for each aspect on a line `aspect: a | b`."""
+    if isinstance(value, Mapping):
+        return "\n".join(f"{aspect}: {' | '.join(own)}" for aspect, own in value.items())
+    return " | ".join(value)
+
+
+def read_by_aspect(typed: str, aspects: Collection[str]) -> list[str] | dict[str, list[str]]:
+    """A line that names no aspect holds for all those that have no line."""
+    shared, own = [], {}
+    for line in filter(str.strip, typed.splitlines()):
+        aspect, _, listed = line.partition(":")
+        if aspect.strip() in aspects and listed:
+            own[aspect.strip()] = listed.split("|")
+        else:
+            shared += line.split("|")
+    if not own:
+        return shared
+    return {aspect: own.get(aspect, shared) for aspect in aspects if shared or aspect in own}

@@ -1,0 +1,131 @@
+"""The form that designs and revises a study, in Streamlit's own test harness."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from storyjury.db.studies import get_study
+from storyjury.studies.creation import set_open
+from storyjury.studies.kinds import KINDS
+from tests.corpus import add_dataset
+from tests.voting import judge_batch, make_study
+
+# Each differs from the default, and some cannot be written exactly in their field.
+UNUSUAL = {
+    "consent": "Approved by our board.\n\nRef. 12/3.",
+    "instructions": "Lisez tout.",
+    "aspects": {"humour": "Which is funnier?\nBe honest: really."},
+    "seed": 2**63 + 1,
+    "lease_minutes": 7.5,
+    "min_seconds": 0.25,
+    "max_batches": 2,
+    "formatter": 1,
+    "uniform_text": False,
+    "panel": {"completion_code": "C1", "other_parameters": ["WAVE"], "return_url": ""},
+}
+
+
+def _page(root):
+    from storyjury.app.pages import new_study
+    from storyjury.app.views import address
+    from storyjury.db.workspace import Workspace
+
+    workspace = Workspace(root)
+    with address.held("new_study"):
+        new_study.render(workspace)
+    workspace.close()
+
+
+class Form:
+    def __init__(self, workspace, **query):
+        self.app = AppTest.from_function(_page, args=(workspace.root,), default_timeout=60)
+        self.app.query_params.update(query)
+        self.app.run()
+
+    def __getitem__(self, label):
+        assert not self.app.exception
+        kinds = ("text_input", "text_area", "number_input", "radio", "multiselect", "button")
+        return next(w for k in kinds for w in getattr(self.app, k) if w.label.startswith(label))
+
+    def __setitem__(self, label, value):
+        self[label].set_value(value).run()
+
+    def press(self, label):
+        self[label].click().run()
+        assert not self.app.exception
+        said = [box.value for box in self.app.success]
+        return " ".join(said + [html.proto.body for html in self.app.get("html")])
+
+
+def stored(workspace, name="trial"):
+    with workspace.read() as connection:
+        return get_study(connection, name).design
+
+
+@pytest.mark.parametrize(
+    "own", [{"ties": False}, {"kind": "rating", "points": 7, "labels": ["No | never", "Yes"]}]
+)
+def test_a_revision_changes_only_what_was_changed_and_asks_first(workspace, own):
+    add_dataset(workspace)
+    before = make_study(workspace, **UNUSUAL, **own).design
+    form = Form(workspace, revise="trial")
+    assert form["Consent text"].value == UNUSUAL["consent"]
+    form["Photo sequences"] = 5
+    asked = form.press("Revise study")
+    assert "changes:\n  “Photo sequences” from 6 to 5\nIts links stay." in asked
+    assert stored(workspace) == before
+    assert "The study is ready" in form.press("Yes, revise it")
+    assert stored(workspace) == before | {"items": 5}
+
+
+def test_a_name_in_use_replaces_nothing_and_a_frozen_study_can_be_copied(workspace):
+    add_dataset(workspace)
+    study = make_study(workspace, **UNUSUAL)
+    form = Form(workspace)
+    form["Name"], form["Systems"] = "trial", ["alpha"]
+    assert "already a study" in form.press("Create study")
+    assert stored(workspace) == study.design
+
+    judge_batch(workspace, study, "ana")
+    set_open(workspace, study, False)
+    form = Form(workspace, revise="trial")
+    form["Code for no consent"] = "N1"
+    form.press("Revise study")
+    said = form.press("Yes, revise it")
+    assert "closed" in said
+    assert "is ready" not in said
+    form.app.run()
+    form["Items a batch"] = 2
+    assert "“Items a batch” cannot change" in form.press("Revise study")
+    form["Name"] = "second"
+    form.press("Create study")
+    assert stored(workspace, "second") == stored(workspace) | {"name": "second", "batch_size": 2}
+
+
+def test_typed_text_outlives_a_change_of_kind_and_errors_name_fields(workspace):
+    add_dataset(workspace)
+    form = Form(workspace)
+    form["Instructions"] = "My own words."
+    form["Kind"] = "rating"
+    form["Labels"] = "Bad | Good"
+    assert form["Consent text"].value == KINDS["rating"].consent
+    form["Kind"] = "pairwise"
+    assert form["Questions"].value.startswith("relevance: ")
+    form["Kind"] = "rating"
+    assert (form["Instructions"].value, form["Labels"].value) == ("My own words.", "Bad | Good")
+
+    form["Name"], form["Systems"], form["Annotators an item"] = "mine", ["alpha"], 0
+    assert "“Annotators an item” is 0" in form.press("Create study")
+    form["Annotators an item"] = 2
+    assert "set “Photo sequences” to 12" in form.press("Create study")
+
+
+def test_the_command_says_what_a_revision_changes(workspace, cli, tmp_path):
+    add_dataset(workspace)
+    make_study(workspace, consent="Approved by our board.", panel={"failed_code": "F1"})
+    file = tmp_path / "study.toml"
+    file.write_text('name="trial"\nkind="pairwise"\ndataset="toy"\nsystems="alpha,beta"\nitems=6')
+    for options, code in ([], 2), (["--overwrite"], 0):
+        outcome = cli("study", "create", file, *options)
+        assert outcome.code == code
+        assert '`consent` from "Approved by our board." to "This is a research' in outcome.err
+        assert '`panel.failed_code` from "F1" to none' in outcome.err
