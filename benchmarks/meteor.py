@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,14 +20,18 @@ from tests.engine.metrics.meteor.published import SYSTEMS, VIST, lines_by_album
 RELEASE = "2e9ad84"
 _CHECKOUT = Path(__file__).parents[1]
 _STORYJURY = ("-m", "storyjury.app")
-_TURNS = 2
+_TURNS = 3
 
 
-def measure() -> list[Row]:
+def measure() -> Iterator[Row]:
     if not REFERENCE_DATA.is_dir():
-        return [Row("METEOR", "not measured: it needs the reference data", "", False)]
+        yield Row("METEOR", "not measured: it needs the reference data", "", False)
+        return
     load_aligner()  # The index is built, and the code compiled, beforehand.
-    return [_aligning(), *_whole_command(), _reward(), _four_systems()]
+    yield _aligning()
+    yield from _whole_command()
+    yield _reward()
+    yield _four_systems()
 
 
 def _aligning() -> Row:

@@ -29,7 +29,7 @@ from storyjury.engine.metrics.matching.meteor.search import MOST_WORDS, Beam, se
 from storyjury.engine.metrics.matching.meteor.texts import Texts, Vocabulary, encode
 from storyjury.engine.metrics.matching.ngrams import Floats, Integers
 
-_WORDS_PER_BATCH = 50_000
+_WORDS_PER_BATCH = 100_000
 _LEAST_WORDS_PER_THREAD = 10_000
 _loaded: list["Aligner"] = []
 _loading = threading.Lock()

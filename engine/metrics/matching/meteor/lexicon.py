@@ -19,6 +19,7 @@ _DETACHMENTS = (
     *[("es", "e"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
     *[("er", ""), ("est", ""), ("er", "e"), ("est", "e")],
 )
+_ENDINGS = tuple(ending for ending, _ in _DETACHMENTS)
 
 
 class Word(NamedTuple):
@@ -44,7 +45,7 @@ class Lexicon:
 
     def _describe(self, word: str) -> Word:
         node = self._nodes.get(word, -1)
-        synsets = " ".join(self._synsets.get(form, "") for form in (word, *self._bases(word)))
+        synsets = " ".join([self._synsets.get(form, "") for form in (word, *self._bases(word))])
         return Word(
             word_hash(word),
             int(self._stems[node]) if node >= 0 else stem_hash(word),
@@ -56,7 +57,7 @@ class Lexicon:
     def _bases(self, word: str) -> list[str]:
         if word in self._irregular_bases:
             return self._irregular_bases[word]
-        if len(word) > 2 and not word.endswith("ss"):
+        if len(word) > 2 and word.endswith(_ENDINGS) and not word.endswith("ss"):
             for ending, replacement in _DETACHMENTS:
                 if word.endswith(ending):
                     base = word.removesuffix(ending) + replacement

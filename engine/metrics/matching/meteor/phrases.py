@@ -1,51 +1,66 @@
 """Finds the table's phrases in a batch of texts, and the paraphrases that occur there too."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 
 from storyjury.engine.metrics.matching.meteor.compiling import step
 from storyjury.engine.metrics.matching.meteor.index import LONGEST_PHRASE, Index, Numbers
 from storyjury.engine.metrics.matching.meteor.texts import Texts, Vocabulary
+from storyjury.engine.metrics.matching.ngrams import Integers
 
 
 class Phrases(NamedTuple):
     """The batch numbers its own phrases from 1, so that its lists are short and close together."""
 
     at: Numbers  # [word of the batch, length - 1]: the phrase that starts there, or 0.
-    numbers: Numbers  # Per node of the index: its phrase, or 0.
-    nodes: Numbers  # Per phrase.
+    present: Integers  # As bits, the index's nodes that are in the batch.
+    firsts: Numbers  # Per 64 nodes: the number of the first that is present.
     entries: Numbers  # Per phrase: its first place in `paraphrases`. The next one's ends the range.
     paraphrases: Numbers
 
     @classmethod
     def room_for(cls, texts: Texts, index: Index) -> "Phrases":
-        most = len(texts.words) * LONGEST_PHRASE + 2
+        blocks = len(index.last_word) // 64 + 1
         return cls(
-            np.zeros((len(texts.words), LONGEST_PHRASE), np.int32),
-            np.zeros(len(index.last_word), np.int32),
-            np.empty(most, np.int32),
-            np.empty(most, np.int32),
+            np.full((len(texts.words), LONGEST_PHRASE), -1, np.int32),
+            np.zeros(blocks, np.int64),
+            np.empty(blocks, np.int32),
+            np.empty(len(texts.words) * LONGEST_PHRASE + 2, np.int32),
             np.empty(len(index.paraphrases) + 1, np.int32),
         )
 
 
 @step
 def find_phrases(texts: Texts, vocabulary: Vocabulary, index: Index, phrases: Phrases) -> None:
-    found = 0
+    _find_nodes(texts, vocabulary, index, phrases)
+    first = 1
+    for block, bits in enumerate(phrases.present):
+        phrases.firsts[block] = first
+        first += _count_bits(bits)
+    for start in range(len(phrases.at)):
+        for length in range(LONGEST_PHRASE):
+            node = phrases.at[start, length]
+            phrases.at[start, length] = _number(phrases, node) if node >= 0 else 0
+    _keep_present_paraphrases(index, phrases)
+
+
+@step
+def _find_nodes(texts: Texts, vocabulary: Vocabulary, index: Index, phrases: Phrases) -> None:
+    """Walk down the trie from each word. For now, `at` holds nodes."""
     for text in range(len(texts.starts) - 1):
         stop = texts.starts[text + 1]
         for start in range(texts.starts[text], stop):
             node, end = vocabulary.nodes[texts.words[start]], start + 1
             while node >= 0:
-                if not phrases.numbers[node]:
-                    found += 1
-                    phrases.numbers[node], phrases.nodes[found] = found, node
-                phrases.at[start, end - start - 1] = phrases.numbers[node]
+                phrases.at[start, end - start - 1] = node
+                phrases.present[node >> 6] |= 1 << (node & 63)
                 if end == stop:
                     break
                 node, end = _child(index, node, vocabulary.nodes[texts.words[end]]), end + 1
-    _keep_present_paraphrases(index, phrases, found)
 
 
 @step
@@ -60,12 +75,31 @@ def _child(index: Index, node: int, word: int) -> int:
 
 
 @step
-def _keep_present_paraphrases(index: Index, phrases: Phrases, found: int) -> None:
-    kept = 0
-    for phrase in range(1, found + 1):
-        node = phrases.nodes[phrase]
-        phrases.entries[phrase] = kept
-        for entry in range(index.entries[node], index.entries[node + 1]):
-            phrases.paraphrases[kept] = phrases.numbers[index.paraphrases[entry]]
-            kept += phrases.paraphrases[kept] != 0
-    phrases.entries[found + 1] = kept
+def _keep_present_paraphrases(index: Index, phrases: Phrases) -> None:
+    phrase, kept = 1, 0
+    phrases.entries[phrase] = kept
+    for block in range(len(phrases.present)):
+        bits = phrases.present[block]
+        while bits:
+            node = 64 * block + trailing_zeros(bits)
+            bits ^= 1 << (node & 63)
+            for other in index.paraphrases[index.entries[node] : index.entries[node + 1]]:
+                phrases.paraphrases[kept] = other  # The next overwrites it, unless it is present.
+                kept += phrases.present[other >> 6] >> (other & 63) & 1
+            phrase += 1
+            phrases.entries[phrase] = kept
+    for entry in range(kept):
+        phrases.paraphrases[entry] = _number(phrases, phrases.paraphrases[entry])
+
+
+@step
+def _number(phrases: Phrases, node: int) -> int:
+    earlier = phrases.present[node >> 6] & ~(-1 << (node & 63))
+    return int(phrases.firsts[node >> 6]) + _count_bits(earlier)
+
+
+def _popcount(_context: Any, bits: Any) -> Any:
+    return bits(bits), lambda _context, builder, _signature, values: builder.ctpop(*values)
+
+
+_count_bits: Callable[[int], int] = intrinsic(_popcount)
