@@ -1,13 +1,14 @@
 """Stores and reads the tables of a study that was run with another tool."""
 
 import pandas as pd
-from sqlalchemy import Connection, Table, func, insert, select
+from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from storyjury.db.schema.corpus import sequences, stories, systems
 from storyjury.db.schema.imported import (
     imported_ratings,
     imported_scores,
     imported_stories,
+    imported_texts,
     imported_votes,
 )
 
@@ -16,6 +17,7 @@ _TABLES = {
     "ratings": imported_ratings,
     "scores": imported_scores,
     "stories": imported_stories,
+    "texts": imported_texts,
 }
 
 
@@ -24,7 +26,7 @@ def _own_columns(table: Table) -> list[str]:
 
 
 def store_imported(connection: Connection, study_id: int, part: str, rows: pd.DataFrame) -> None:
-    """`part` is votes, ratings, scores (one row per metric) or stories."""
+    """`part` is votes, ratings, scores (one row per metric), stories or texts."""
     table = _TABLES[part]
     rows = rows[_own_columns(table)]
     if "position" in table.c:
@@ -35,6 +37,10 @@ def store_imported(connection: Connection, study_id: int, part: str, rows: pd.Da
             insert(table).values(study_id=study_id),
             [{str(name): value for name, value in row.items()} for row in values],
         )
+
+
+def delete_scores(connection: Connection, study_id: int) -> None:
+    connection.execute(delete(imported_scores).where(imported_scores.c.study_id == study_id))
 
 
 def load_imported(connection: Connection, study_id: int, part: str) -> pd.DataFrame:

@@ -42,6 +42,7 @@ def analyse(
     ] = None,
     store: outside.Store = None,
     data: outside.Data = None,
+    overwrite: outside.Overwrite = False,
     full: FullFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -61,7 +62,7 @@ def analyse(
 
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
-    evidence = outside.gather(context, study, files, store, data)
+    evidence = outside.gather(context, study, files, store, data, overwrite)
     if looks is None and planned is None and not deciding:
         results = evidence.results()
     elif evidence.progress.schedule:
@@ -104,6 +105,7 @@ def correlate(
     seed: Annotated[int, typer.Option(min=0, help="For permutations and resampling.")] = 0,
     store: outside.Store = None,
     data: outside.Data = None,
+    overwrite: outside.Overwrite = False,
     full: FullFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -113,6 +115,7 @@ def correlate(
     Examples:
       storyjury correlate first-study
       storyjury correlate first-study --scores my-metric.csv
+      storyjury correlate old-study --scores my-metric.csv --store old-study
       storyjury correlate --ratings ratings.csv --scores scores.csv
       storyjury correlate --votes votes.csv --scores arel.csv xe-ss.csv --json
     """
@@ -124,7 +127,7 @@ def correlate(
         raise UserError("Add --scores FILE. `storyjury score --per-story FILE.csv` writes one.")
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
-    evidence = outside.gather(context, study, files, store, data)
+    evidence = outside.gather(context, study, files, store, data, overwrite)
     found = analysis.correlate(
         evidence.without(without or []),
         evidence.scores,

@@ -68,7 +68,13 @@ Turing = Annotated[
     bool,
     typer.Option("--turing", help="The votes in the files are a Turing test against `human`."),
 ]
-Store = Annotated[str | None, _option("--store", "NAME", "Keep the files as a study of this name.")]
+Store = Annotated[
+    str | None,
+    _option("--store", "NAME", "Keep the files as a study of this name, or --scores with it."),
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="With --store: replace that study, or those scores.")
+]
 Data = Annotated[
     str | None,
     _option("--data", "DATASET", "With --store: the data set whose sequences the items are."),
@@ -116,22 +122,27 @@ def gather(
     files: "Files",
     store: str | None = None,
     data: str | None = None,
+    overwrite: bool = False,
 ) -> "Evidence":
     """The judgements of the one source that was named, stored first if that was asked."""
     from storyjury.db.files.account import Account
     from storyjury.studies.analysis.evidence import read_evidence
     from storyjury.studies.analysis.frames import answers_of
-    from storyjury.studies.analysis.stored import load_study, store_study
+    from storyjury.studies.analysis.stored import load_study
+    from storyjury.studies.imported import add_scores, store_study
 
     if sum(map(bool, (study, files.votes, files.ratings, files.rankings))) != 1:
         raise UserError(
             "Name one source: a study, or files after --votes, --ratings or --rankings."
         )
-    if data and not store:
-        raise UserError("--data goes with --store NAME.")
+    if (data or overwrite) and not store:
+        raise UserError(f"--{'data' if data else 'overwrite'} goes with --store NAME.")
     if study:
-        if store:
-            raise UserError("--store keeps files as a study, and this is a study already.")
+        if store and (store != study or data or not files.scores):
+            raise UserError(
+                "--store keeps files as a study, and this is a study already. To keep scores "
+                f"with it, give only --scores FILE --store {study}."
+            )
         if (
             Path(study).suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx")
             and Path(study).is_file()
@@ -142,7 +153,12 @@ def gather(
         own = Account(study, "stored study", counts={held: len(evidence.judgements)})
         evidence.read = evidence.read or [own]  # An imported study keeps its files' accounts.
         earlier = len(evidence.read)
-        evidence.add_scores(files.scores, files.layout)
+        if store:
+            scores, workspace = list(files.scores), open_workspace(context)
+            evidence = add_scores(workspace, study, scores, files.layout, overwrite=overwrite)
+            say(f"Stored the scores with the study {study!r}.")
+        else:
+            evidence.add_scores(files.scores, files.layout)
         idle = () if files.scores else ("--column", "--item-before")
         warn_of_unused(context, "on a stored study", "--answer", "--aspect", "--turing", *idle)
         say_read([own, *evidence.read[earlier:]])
@@ -150,7 +166,7 @@ def gather(
     evidence = read_evidence(files)
     say_read(evidence.read)
     if store:
-        stored = store_study(open_workspace(context), store, evidence, data)
+        stored = store_study(open_workspace(context), store, evidence, data, overwrite=overwrite)
         say(f"Stored as the study {store!r}.")
         notes = [*evidence.score_notes, *stored.score_notes]
         return replace(stored, score_notes=notes)

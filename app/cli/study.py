@@ -2,13 +2,23 @@
 
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from storyjury.app.cli.serve import UrlOption
-from storyjury.app.cli.shell import JsonFlag, open_workspace, print_json, print_table, say, warn
+from storyjury.app.cli.shell import (
+    JsonFlag,
+    YesFlag,
+    asking,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+    warn,
+)
 from storyjury.db.errors import Unconfirmed, UserError
 
 if TYPE_CHECKING:
@@ -220,14 +230,18 @@ def export(
 ) -> None:
     """Write the votes, one a row, under pseudonyms."""
     from storyjury.db.files.atomic import write_text
+    from storyjury.db.studies import IMPORTED
     from storyjury.studies.export import export_table, payment_table, story_table
+    from storyjury.studies.imported import imported_table
 
     ending = out.suffix.lower() if out else ".csv"
     if form is None and ending not in (".csv", ".jsonl"):
         raise UserError(f"{out} should end in .csv or .jsonl. For another name, add --format.")
     workspace, study = open_study(context, name)
     with workspace.read() as connection:
-        if table == "payments":
+        if study.kind == IMPORTED:
+            found = imported_table(connection, study, table)
+        elif table == "payments":
             found = payment_table(connection, study)
         elif table == "stories":
             found = story_table(connection, study)
@@ -285,13 +299,18 @@ def erase(
 
 
 @group.command()
-def delete(context: typer.Context, name: Name) -> None:
-    """Delete a study in which no person has voted."""
+def delete(context: typer.Context, name: Name, yes: YesFlag = False) -> None:
+    """Delete an imported study, or one in which no person has voted."""
     from storyjury.db.judges import load_replies
+    from storyjury.db.studies import IMPORTED
     from storyjury.studies.creation import discard_study
+    from storyjury.studies.imported import remove_study
     from storyjury.studies.status import study_status
 
     workspace, study = open_study(context, name)
+    if study.kind == IMPORTED:
+        print(f"Deleted {asking(partial(remove_study, workspace, study), yes)}.")
+        return
     with workspace.read() as connection:
         items = study_status(connection, study).items
         replies = len(load_replies(connection, study.id))

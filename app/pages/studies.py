@@ -10,6 +10,7 @@ import streamlit as st
 from storyjury.app.server.addresses import is_local, served_url
 from storyjury.app.views import address
 from storyjury.app.views.annotators import annotators_panel
+from storyjury.app.views.imported_study import show_imported, show_news
 from storyjury.app.views.markup import begin_page, link, show_caption, show_next_step
 from storyjury.app.views.notices import show_note, show_warning
 from storyjury.db.studies import IMPORTED, Study, list_studies
@@ -26,7 +27,8 @@ from storyjury.studies.summary import labels, progress_in_words
 def render(workspace: Workspace) -> None:
     begin_page("Studies")
     with workspace.read() as connection:
-        known = {s.name: s for s in reversed(list_studies(connection)) if s.kind != IMPORTED}
+        known = {s.name: s for s in reversed(list_studies(connection))}
+    show_news()
     if not known:
         show_next_step(
             "No study yet. A study asks people to compare stories without knowing who told them.",
@@ -36,6 +38,9 @@ def render(workspace: Workspace) -> None:
         return
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     study = known[address.choose("Study", list(known), "study", carried=True, widget=bar.selectbox)]
+    if study.kind == IMPORTED:
+        show_imported(workspace, study)
+        return
     bar.link_button("Preview", f"/annotate?preview={quote(study.name)}", icon=":material/preview:")
     closed = study.closed_at is not None
     if bar.button("Open study" if closed else "Close study", key=f"closed {closed} {study.id}"):

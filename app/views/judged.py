@@ -4,11 +4,9 @@ from string import ascii_lowercase
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 from storyjury.app.views.findings import show_sheet
 from storyjury.app.views.markup import link, show_caption
-from storyjury.app.views.notices import show_note
 from storyjury.app.views.story import StoryRow, show_stories
 from storyjury.db.datasets import load_sequences
 from storyjury.db.metric_table import in_usual_order, metric_label
@@ -30,6 +28,11 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
         rivals = judgements["systems"] if "systems" in judgements else _pairs(judgements)
         systems = list(dict.fromkeys([*systems, *(name for shown in rivals for name in shown)]))
     ids = {s: evidence.story_ids[item, s] for s in systems if (item, s) in evidence.story_ids}
+    outside = [  # Systems that are linked to no stored story.
+        StoryRow(name, evidence.texts.get((item, name), ""), note=_scores(evidence, item, name))
+        for name in systems
+        if name not in ids
+    ]
     if ids and evidence.study and evidence.study.dataset_id is not None:
         with workspace.read() as connection:
             stories = {story.id: story for story in load_stories(connection, ids=ids.values())}
@@ -39,13 +42,13 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
             StoryRow(name, stories[i].text, stories[i].sentences, _scores(evidence, item, name))
             for name, i in ids.items()
         ]
-        show_stories(sequence.photos, rows)
+        show_stories(sequence.photos, rows + outside)
         place = {"data": evidence.study.dataset, "sequence": item}
         show_caption(link("All stories of these photos", "browse", **place))
     else:
-        show_note("These judgements came without photos or stories.")
-        for name in systems:
-            st.text(f"{name}: {_scores(evidence, item, name)}")
+        show_stories([], outside)
+        told = any(row.text for row in outside)
+        show_caption(f"These judgements came without photos{' or stories' * (not told)}.")
     show_sheet(_answers(judgements), downloads=False)
 
 

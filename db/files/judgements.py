@@ -24,8 +24,8 @@ _PAIR = ("system_a", "system_b")
 # By answer: what its rows are called, and the columns that are kept if any row fills them.
 _NOUNS = {"choice": "votes", "rating": "ratings", "rank": "ranks"}
 _OPTIONAL = {
-    "choice": ("kind", "length_a", "length_b"),
-    "rating": ("points",),
+    "choice": ("kind", "length_a", "length_b", "text_a", "text_b"),
+    "rating": ("points", "text"),
     "rank": ("shown", "judgement", "length"),
 }
 # A table's answers, each as its row's index and values or as the reason why it has none.

@@ -16,6 +16,7 @@ from storyjury.db.files.tables import MissingColumnError, Table, read_tables
 Paths = Path | str | Sequence[Path | str]
 FLAGS = ("excluded", "surplus", "simulated", "template_references")
 JUDGE_FLAGS = ("model_labelled", "text_only")
+TEXTS = {"system": "text", "system_a": "text_a", "system_b": "text_b"}  # Each system's story.
 # The other names of each role, in tiers below its own. Dotted ones are Mechanical Turk's.
 _OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "item": (
@@ -36,6 +37,17 @@ _OTHER_NAMES: dict[str, Sequence[str | Sequence[str]]] = {
     "rank": ("Answer.rank",),
     "shown": ("position",),
     "seconds": ("WorkTimeInSeconds",),
+    "text": ("story", "hyp", "caption", "summary", "output", "Input.text", "Input.story"),
+    **{
+        f"text_{side}": tuple(
+            f"{batch}{name}{end}"
+            for name in ("text", "story", "caption", "summary", "sum", "output", "response")
+            for batch in ("", "Input.")
+            for end in (f"_{side}", number)
+            if f"{batch}{name}{end}" != f"text_{side}"
+        )
+        for number, side in enumerate("ab", 1)
+    },
     **dict.fromkeys(("kind", "judgement", "points", "length", "length_a", "length_b"), ()),
     **dict.fromkeys(FLAGS + JUDGE_FLAGS, ()),
 }
@@ -145,6 +157,8 @@ class JudgementTable:
 
     def optional(self, role: str) -> Sequence[str | float | None]:
         """A column that a table may lack, with None for an empty cell. Most hold numbers."""
+        if role in TEXTS.values():
+            return self._texts(self._layout.role(role))
         cells = self._cells(role)
         if role in ("kind", "judgement"):
             return [cell or None for cell in cells]
@@ -154,6 +168,15 @@ class JudgementTable:
             what = "times that are not seconds" if role == "seconds" else f"odd cells of {role}"
             self.table.account.note(f"{what} are left out: {some_of(odd, 3)}.")
         return values
+
+    def _texts(self, role: Role) -> Sequence[str | None]:
+        """From the first column that holds words. Under `story`, many files have only ids."""
+        header = self.table.header
+        for name in (name for tier in role.columns(header) for name in tier):
+            cells = self.table.cells(name) if header.count(name) == 1 else []
+            if role.chosen or any(" " in cell or not cell.isascii() for cell in cells):
+                return [cell or None for cell in self.table.names(Role(role.name, (), name))]
+        return [None] * len(self._blank)
 
     def _cells(self, role: str) -> list[str]:
         return self.table.column(self._layout.role(role)) if self._has(role) else self._blank

@@ -48,3 +48,12 @@ imported_stories = Table(
     Column("system", Text, primary_key=True),
     Column("story_id", ForeignKey("stories.id"), nullable=False, index=True),
 )
+
+imported_texts = Table(
+    "imported_texts",
+    metadata,
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("system", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+)

@@ -10,7 +10,7 @@ from storyjury.db.errors import UserError, some_of, unknown_name
 from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
 from storyjury.db.files.judgements import read_rankings, read_ratings, read_votes
-from storyjury.db.files.layouts import Layout
+from storyjury.db.files.layouts import TEXTS, Layout
 from storyjury.db.files.scores import read_scores
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
@@ -51,6 +51,7 @@ class Evidence:
     template: bool = False
     study: Study | None = None
     story_ids: dict[tuple[str, str], int] = field(default_factory=dict)  # By item and system.
+    texts: dict[tuple[str, str], str] = field(default_factory=dict)  # As the files had them.
     signatures: dict[str, str] = field(default_factory=dict)  # By metric.
     unscored: list[str] = field(default_factory=list)  # Systems with stories that lack scores.
     files: list[str] = field(default_factory=list)
@@ -110,10 +111,10 @@ class Evidence:
             ]
         return table[_systems_shown(table).isin(systems).sum(axis=1) == len(systems)]
 
-    def add_scores(self, paths: Sequence[Path], layout: Layout | None = None) -> None:
-        """Add the metrics in these files. They replace stored ones of the same name."""
+    def add_scores(self, paths: Sequence[Path], layout: Layout | None = None) -> list[str]:
+        """Add the metrics in these files. Returns the stored ones that they replace."""
         if not paths:
-            return
+            return []
         reading = read_scores(paths, self.judgements, layout)
         replaced = [name for name in reading.table.columns[2:] if name in self.scores]
         kept = self.scores.drop(columns=replaced)
@@ -126,6 +127,7 @@ class Evidence:
             self.score_notes.append(f"The files replace the stored {some_of(replaced)}.")
         if "length" in reading.table:
             self.use_scored_lengths()
+        return replaced
 
     def use_scored_lengths(self) -> None:
         """Take the stories' lengths, for length control, from the metric of that name."""
@@ -168,6 +170,17 @@ def _systems_shown(table: pd.DataFrame) -> pd.DataFrame:
     return table[PAIR if answers_of(table) == "votes" else ["system"]]
 
 
+def _texts(table: pd.DataFrame) -> dict[tuple[str, str], str]:
+    """Where one item and system have several texts, each is kept, as a paragraph."""
+    found: dict[tuple[str, str], dict[str, None]] = {}
+    for system, text in TEXTS.items():
+        if text in table:
+            told = table.loc[table["item"] != "", ["item", system, text]].dropna()
+            for item, name, story in told.drop_duplicates().itertuples(index=False):
+                found.setdefault((item, name), {})[story] = None
+    return {story: "\n\n".join(texts) for story, texts in found.items()}
+
+
 def read_evidence(files: Files) -> Evidence:
     paths = files.votes or files.ratings or files.rankings
     layout = replace(files.layout, shared=bool(files.scores))
@@ -188,7 +201,10 @@ def read_evidence(files: Files) -> Evidence:
         and (kind.isin(_TURING_KINDS) & (table[PAIR] == HUMAN).any(axis=1)).all()
     )
     evidence = Evidence(
-        table.drop(columns=["simulated", "template_references", "kind"], errors="ignore"),
+        table.drop(
+            columns=["simulated", "template_references", "kind", *TEXTS.values()], errors="ignore"
+        ),
+        texts=_texts(table),
         turing=files.turing or bool(exported_turing),
         simulated=bool(table["simulated"].any()),
         template=bool(table["template_references"].any()),

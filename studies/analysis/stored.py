@@ -1,24 +1,21 @@
-"""Loads a stored study for analysis, and stores outside judgements as one."""
+"""Loads a stored study for analysis."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from statistics import mode
 
 import pandas as pd
 from sqlalchemy import Connection
 
-from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError, some_of
 from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
-from storyjury.db.imported import load_imported, load_sole_stories, store_imported
+from storyjury.db.imported import load_imported
 from storyjury.db.scores import load_story_scores
-from storyjury.db.studies import IMPORTED, Study, get_study, insert_study
+from storyjury.db.studies import IMPORTED, Study, get_study
 from storyjury.db.votes import load_judged_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis.evidence import Evidence
-from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness
 from storyjury.studies.analysis.judge_evidence import load_judges
 from storyjury.studies.analysis.lengths import add_lengths
 from storyjury.studies.analysis.observations import STORY
@@ -74,11 +71,13 @@ def _load_imported(connection: Connection, study: Study) -> Evidence:
     if design["format"] > FORMAT:
         raise UserError(f"The study {study.name!r} was stored by a newer Storyjury. Upgrade.")
     links = load_imported(connection, study.id, "stories").itertuples(index=False)
+    texts = load_imported(connection, study.id, "texts").itertuples(index=False)
     evidence = Evidence(
         load_imported(connection, study.id, design["holds"]),
         turing=design["turing"],
         template=design["template"],
         story_ids={(item, system): story for item, system, story in links},
+        texts={(item, system): text for item, system, text in texts},
         files=design["files"],
         read=[Account(**account) for account in design.get("read", [])],
         invalid=[Invalid(**row) for row in design["invalid"]],
@@ -132,55 +131,3 @@ def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
         evidence.score_notes.append(
             f"The stories of {some_of(evidence.unscored)} lack scores. Add them with: {command}"
         )
-
-
-def store_study(
-    workspace: Workspace, name: str, evidence: Evidence, dataset: str | None = None
-) -> Evidence:
-    """Keep what was read from files as a study, all or nothing, with annotators as pseudonyms."""
-    table = evidence.judgements
-    if table.empty:
-        raise UserError("The files hold no judgements, so there is nothing to store.")
-    if evidence.model_labelled:
-        raise UserError("A model's answers can be analysed, but not stored as people's.")
-    if is_closeness(table) or answers_of(table) == "rankings":
-        raise UserError(
-            "Rankings, and votes among three or more stories, can be analysed but not stored."
-        )
-    people = sorted(set(table["annotator"]) - {""})
-    width = len(str(len(people)))
-    pseudonyms = {person: f"annotator-{n:0{width}}" for n, person in enumerate(people, 1)}
-    table = table.assign(annotator=[pseudonyms.get(person, "") for person in table["annotator"]])
-    design = {
-        "format": FORMAT,
-        "holds": "ratings" if "rating" in table else "votes",
-        "turing": evidence.turing,
-        "template": evidence.template,
-        "files": evidence.files,
-        "read": [asdict(account) for account in evidence.read],
-        "invalid": [asdict(row) | {"file": Path(row.file).name} for row in evidence.invalid],
-        "notes": evidence.notes,
-    }
-    scores = evidence.scores.melt(STORY, var_name="metric", value_name="_value").dropna()
-    with workspace.write() as connection:
-        dataset_id = get_dataset(connection, dataset).id if dataset else None
-        study = insert_study(
-            connection, name, IMPORTED, dataset_id, design, simulated=evidence.simulated
-        )
-        store_imported(connection, study.id, str(design["holds"]), table)
-        store_imported(connection, study.id, "scores", scores.rename(columns={"_value": "value"}))
-        if dataset_id is not None:
-            store_imported(connection, study.id, "stories", _links(connection, dataset_id, table))
-    return load_study(workspace, name)
-
-
-def _links(connection: Connection, dataset_id: int, table: pd.DataFrame) -> pd.DataFrame:
-    columns = ["system"] if "rating" in table else PAIR
-    judged = pd.concat(table[["item", name]].set_axis(STORY, axis=1) for name in columns)
-    links = judged.drop_duplicates().merge(load_sole_stories(connection, dataset_id), on=STORY)
-    if links.empty:
-        raise UserError(
-            "No item and system in the files is a sequence and system of that data set. "
-            f"The files have items such as {some_of(table['item'].unique(), 3)}."
-        )
-    return links

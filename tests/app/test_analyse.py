@@ -13,7 +13,7 @@ from storyjury.db.studies import delete_study, list_studies, update_study
 from storyjury.studies.analysis import Layout, analyse, load_study
 from storyjury.studies.analysis.evidence import Files, read_evidence
 from storyjury.studies.analysis.standings import human_standings
-from storyjury.studies.analysis.stored import store_study
+from storyjury.studies.imported import store_study
 from storyjury.studies.simulation import simulate_panel
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study

@@ -16,7 +16,7 @@ from storyjury.db.scores import store_story_scores
 from storyjury.db.systems import Story, get_system, list_systems, load_stories, store_system
 from storyjury.db.votes import load_votes
 from storyjury.studies.analysis.evidence import Evidence
-from storyjury.studies.analysis.stored import store_study
+from storyjury.studies.imported import store_study
 from storyjury.studies.moderation import exclude
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study

@@ -23,6 +23,7 @@ from storyjury.db.files.formulas import restored
 from storyjury.db.migrations.upgrade import HEAD, stored_revision
 from storyjury.db.studies import get_study
 from storyjury.engine.metrics.audit.record import latest_audit
+from storyjury.studies.analysis import load_study
 from storyjury.studies.visit import visit
 from tests.voting import Judge, judge_batch, make_study, status_of
 
@@ -163,6 +164,13 @@ def test_its_designs_still_match_their_files_and_it_takes_ratings_and_rankings(o
         judge.start()
         judge.answer(answer)
         assert status_of(opened, study).counted == 1
+
+
+def test_an_old_imported_study_has_no_text_of_its_own_and_can_be_deleted(opened, cli):
+    assert load_study(opened, "simulated-votes").texts == {}
+    linked = rows_of(cli("study", "export", "simulated-votes", "--table", "stories").out)
+    assert [bool(row["text"]) for row in linked] == [True] * 12
+    assert "24 ratings" in cli("study", "delete", "simulated-ratings", "--yes").out
 
 
 def test_no_old_study_has_looks_or_stopped_pairs(opened):

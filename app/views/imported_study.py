@@ -1,0 +1,69 @@
+"""What the Studies page offers for a study that was run with another tool."""
+
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from storyjury.app.views.asking import asking_button
+from storyjury.app.views.markup import joined, link, show_caption
+from storyjury.app.views.notices import show_note
+from storyjury.db.errors import UserError
+from storyjury.db.studies import Study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis.stored import load_judged
+from storyjury.studies.imported import add_scores, holdings, imported_table, remove_study
+
+
+def show_imported(workspace: Workspace, study: Study) -> None:
+    with workspace.read() as connection:
+        evidence = load_judged(connection, study)
+    pages = {"Results": "results", "Metrics against people": "correlation"}
+    links = joined((link(title, page, study=study.name) for title, page in pages.items()), " · ")
+    show_caption(f"Run with another tool. It holds {holdings(evidence)}. ", links)
+
+    def contents(table: str) -> str:
+        with workspace.read() as connection:
+            return imported_table(connection, study, table).text("csv")
+
+    stem = study.name + "-simulated" * study.simulated
+    with st.container(horizontal=True):
+        for label, table in (("Judgements as CSV", "votes"), ("Stories as CSV", "stories")):
+            name = f"{stem}-{table}.csv"
+            st.download_button(label, partial(contents, table), name, "text/csv", on_click="ignore")
+    _scores_form(workspace, study)
+
+    def remove(agreed: Collection[str]) -> None:
+        gone = remove_study(workspace, study, "yes" in agreed)
+        st.session_state["study news"] = f"Deleted {gone}."
+
+    if asking_button("Delete the study", remove, study.id, primary=False):
+        st.rerun()
+
+
+def show_news() -> None:
+    """What the last button did. It outlives the study, if that was deleted."""
+    if news := st.session_state.pop("study news", None):
+        show_note(news)
+
+
+def _scores_form(workspace: Workspace, study: Study) -> None:
+    label = "Add scores: a table of item, system, and a column per metric"
+    if not (file := st.file_uploader(label, key=f"scores of {study.name}")):
+        return
+
+    def store(agreed: Collection[str]) -> None:
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, "scores")).write_bytes(file.getvalue())
+            try:
+                stored = add_scores(workspace, study.name, [path], overwrite="overwrite" in agreed)
+            except UserError as error:
+                error.args = tuple(part.replace(str(path), file.name) for part in error.args)
+                raise
+        news = " ".join([stored.read[-1].line(), *stored.score_notes])
+        st.session_state["study news"] = news.replace(str(path), file.name)
+
+    if asking_button("Keep these scores", store, (study.id, file.file_id)):
+        st.rerun()
