@@ -18,7 +18,8 @@ from storyjury.app.views.markup import (
     tag,
 )
 from storyjury.app.views.notices import show_note, show_warning
-from storyjury.db.files.exports import csv_text, latex_table
+from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import latex_table
 from storyjury.db.studies import list_studies
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import load_study

@@ -8,7 +8,8 @@ from typing import Any
 import altair as alt
 
 from storyjury.app.views.markup import Html, joined, table, tag
-from storyjury.db.files.exports import Latex, csv_text, latex_table
+from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import Latex, latex_table
 from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import HUMAN
 from storyjury.engine.metrics.reports.tables import TEMPLATE_NOTE, interval_text, share_text

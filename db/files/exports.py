@@ -1,4 +1,4 @@
-"""Writes tables for spreadsheets and for LaTeX, so that users' text stays text in both."""
+"""Writes tables for spreadsheets, so that users' text stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,21 +10,6 @@ from storyjury.db.files.atomic import write_text
 from storyjury.db.files.formulas import neutralised
 
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')  # LibreOffice splits on all of these at once.
-_LATEX = str.maketrans(
-    {
-        **{sign: "\\" + sign for sign in "&%$#_{}"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        # After a row's closing \\, a bare bracket or star would be read as its argument.
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-    }
-)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -42,35 +27,3 @@ def _csv_cell(value: object) -> str:
         return ""
     text = neutralised(storable(str(value)))
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
-def latex_escape(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text).translate(_LATEX)
-
-
-class Latex(str):
-    """A cell that is LaTeX already, such as a bold number, and so is not escaped."""
-
-
-def latex_table(
-    header: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    caption: str = "",
-    label: str = "",
-    text_columns: int = 1,
-) -> str:
-    """A booktabs table. The first `text_columns` are set left and the rest right."""
-
-    def line(cells: Sequence[object]) -> str:
-        escaped = (c if isinstance(c, Latex) else latex_escape(str(c)) for c in cells)
-        return " & ".join(escaped) + r" \\"
-
-    columns = "l" * text_columns + "r" * (len(header) - text_columns)
-    lines = [r"\begin{table}[t]", r"\centering", r"\small", rf"\begin{{tabular}}{{{columns}}}"]
-    lines += [r"\toprule", line(header), r"\midrule", *map(line, rows), r"\bottomrule"]
-    lines.append(r"\end{tabular}")
-    if caption:
-        lines.append(rf"\caption{{{latex_escape(caption)}}}")
-    if label:
-        lines.append(rf"\label{{{re.sub(r'[^A-Za-z0-9:-]+', '-', label)}}}")
-    return "\n".join([*lines, r"\end{table}", ""])

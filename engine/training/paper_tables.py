@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from storyjury.db.files.atomic import json_bytes, write_files
-from storyjury.db.files.exports import latex_table
+from storyjury.db.files.latex import latex_table
 from storyjury.db.metric_table import metric_label
 from storyjury.engine.metrics.reports.tables import (
     TEMPLATE_NOTE,

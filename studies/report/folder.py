@@ -13,7 +13,8 @@ from jinja2 import Environment, StrictUndefined
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.atomic import json_bytes, write_files, write_json
-from storyjury.db.files.exports import csv_text, latex_escape, latex_table
+from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import latex_escape, latex_table
 from storyjury.db.files.text import read_json
 from storyjury.db.studies import IMPORTED, get_study
 from storyjury.db.workspace import Workspace

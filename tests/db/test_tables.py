@@ -8,7 +8,8 @@ from openpyxl import Workbook
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.cells import numbers
-from storyjury.db.files.exports import Latex, csv_text, latex_table
+from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import Latex, latex_table
 from storyjury.db.files.roles import Role
 from storyjury.db.files.tables import parse_tables
 

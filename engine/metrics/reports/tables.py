@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from storyjury.db.files.exports import Latex, csv_text, latex_table
+from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import Latex, latex_table
 from storyjury.db.metric_table import metric_label
 from storyjury.engine.metrics.scoring.resampling import Difference
 from storyjury.engine.metrics.scoring.results import Comparison, Report, Result, subset_digest
