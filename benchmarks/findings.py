@@ -16,8 +16,9 @@ from storyjury.db.systems import load_references
 from storyjury.db.workspace import Workspace
 from storyjury.engine.device import choose_device
 from storyjury.engine.features.store import open_features
-from storyjury.engine.metrics.builtin.reward import learned_rewards
+from storyjury.engine.metrics.builtin.reward import LearnedReward
 from storyjury.engine.metrics.scoring.references import ReferenceIndex
+from storyjury.engine.metrics.story import Photo, Story
 from storyjury.engine.runs.folder import RunFolder, list_runs
 from storyjury.engine.runs.matching import has_features, prepare_sequences
 from storyjury.engine.runs.teller import load_teller
@@ -63,22 +64,29 @@ def photo_control(
 
 def reward_checks(workspace: Workspace, dataset: Dataset, run: str, split: str) -> str:
     with workspace.read() as connection:
-        stories = load_references(connection, dataset, split)
-    rewards = learned_rewards(workspace, run, dataset, stories)
+        shown = {s.id: s.photos for s in load_sequences(connection, dataset.id, split)}
+        stories = [
+            Story(
+                told.text, [Photo(photo.key) for photo in shown[told.sequence_id]], told.sentences
+            )
+            for told in load_references(connection, dataset, split)
+        ]
+    model = LearnedReward(workspace, run, dataset)
+    rewards = model(stories)
     stories = [s for s, known in zip(stories, ~np.isnan(rewards), strict=True) if known]
     rewards = rewards[~np.isnan(rewards)]
     others = np.random.default_rng(0).permutation(len(stories))
     rivals = {
-        f"{metric} nonsense": [replace(story, sentences=sentences) for story in stories]
+        f"{metric} nonsense": [replace(story, per_photo=sentences) for story in stories]
         for metric, sentences in NONSENSE.items()
     }
     rivals["other photos"] = [
-        replace(story, sequence_id=stories[other].sequence_id)
+        replace(story, photos=stories[other].photos)
         for story, other in zip(stories, others, strict=True)
     ]
     parts = [f"{len(stories):,} people's stories, mean reward {rewards.mean():.3f}"]
     for name, changed in rivals.items():
-        theirs = learned_rewards(workspace, run, dataset, changed)
+        theirs = model(changed)
         parts.append(f"above {name} ({theirs.mean():.3f}) for {np.mean(rewards > theirs):.1%}")
     return "; ".join(parts)
 

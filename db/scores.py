@@ -1,7 +1,7 @@
 """Reads and stores metric scores and the metric audit."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, delete, func, insert, select
@@ -25,6 +25,10 @@ class SystemScore:
     count: int
     total: int
     subset: str
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        return None if self.low is None or self.high is None else (self.low, self.high)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +61,33 @@ def load_story_scores(connection: Connection, story_ids: Collection[int]) -> "Da
     return frame.astype({"story_id": "int64", "value": "float64"})
 
 
-def load_system_scores(connection: Connection, dataset_id: int) -> "DataFrame":
-    """Columns system, kind, system_id, split, then the fields of `SystemScore`."""
-    from pandas import DataFrame
+def load_system_scores(
+    connection: Connection, dataset_id: int, split: str
+) -> list[tuple[str, SystemScore]]:
+    """Each with its system's name."""
+    own = system_scores.c[tuple(field.name for field in fields(SystemScore))]
+    query = select(systems.c.name, *own).join_from(systems, system_scores)
+    query = query.where(systems.c.dataset_id == dataset_id, system_scores.c.split == split)
+    rows = connection.execute(query.order_by(*system_scores.primary_key))
+    return [(name, SystemScore(*score)) for name, *score in rows]
 
-    result = connection.execute(
-        select(systems.c.name.label("system"), systems.c.kind, system_scores)
-        .join(system_scores)
-        .where(systems.c.dataset_id == dataset_id)
-        .order_by(*system_scores.primary_key)
-    )
-    frame = DataFrame([tuple(row) for row in result], columns=list(result.keys()))
-    return frame.astype(dict.fromkeys(("value", "low", "high"), "float64"))
+
+def score_signatures(connection: Connection, system_id: int, split: str, metric: str) -> set[str]:
+    """Those under which a system has scores of this metric, for its stories or as a whole."""
+    single = select(story_scores.c.signature).filter_by(metric=metric).join(stories)
+    single = single.where(stories.c.system_id == system_id, stories.c.split == split)
+    whole = select(system_scores.c.signature)
+    whole = whole.filter_by(system_id=system_id, split=split, metric=metric)
+    return set(connection.scalars(single.union(whole)))
+
+
+def drop_scores(
+    connection: Connection, system_id: int, split: str, metric: str, signatures: Iterable[str]
+) -> None:
+    for signature in signatures:
+        store_story_scores(connection, system_id, split, metric, signature, {})
+        same = {"system_id": system_id, "split": split, "metric": metric, "signature": signature}
+        connection.execute(delete(system_scores).filter_by(**same))
 
 
 def scored_metrics(connection: Connection, system_id: int, split: str, signature: str) -> set[str]:

@@ -20,7 +20,7 @@ from storyjury.app.cli.shell import (
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
-    from storyjury.engine.metrics.audit.record import Audit
+    from storyjury.engine.metrics.audit.record import Audit, AuditRow
 
 commands = typer.Typer()
 
@@ -67,7 +67,7 @@ def audit(
     from storyjury.engine.metrics.table import parse_metrics
 
     settings = Settings(protocol, parse_metrics(metrics), seed=seed)
-    offer_corenlp(settings.metrics)
+    offer_corenlp(settings.chosen)
     known = read_references(references, Columns.parse(column)) if references else None
     say_read(read := known.accounts if known else [])
     warn_of_unused(context, *(("on files", "--split") if known else ("on a data set", "--column")))
@@ -77,7 +77,7 @@ def audit(
         else:
             from storyjury.db.datasets import get_dataset
             from storyjury.db.systems import get_system
-            from storyjury.engine.metrics.scoring.stored import audit_dataset
+            from storyjury.engine.metrics.audit.stored import audit_dataset
 
             workspace = open_workspace(context)
             with workspace.read() as connection:
@@ -94,27 +94,24 @@ def audit(
 
 def _print(found: "Audit") -> None:
     from storyjury.db.metric_table import metric_label
-    from storyjury.engine.metrics.reports.tables import TEMPLATE_NOTE
+    from storyjury.engine.metrics.audit.record import MARKS
+    from storyjury.engine.metrics.reports.board import TEMPLATE_NOTE, decimal_places
 
-    rows = [
-        [row.label, f"{row.count:,}"]
-        + [
-            f"{row.scores[m]:.2f}" + " !" * (row.name in found.fooled[m])
-            if m in row.scores
-            else "-"
-            for m in found.metrics
-        ]
-        for row in found.rows
-    ]
+    def cell(row: "AuditRow", metric: str) -> str:
+        if metric not in row.scores:
+            return "-"
+        places = decimal_places(metric, [found.rows[0].scores[metric]])
+        return f"{row.scores[metric]:.{places}f}" + found.mark(row, metric, " !", " ~")
+
+    rows = [[r.label, f"{r.count:,}", *(cell(r, m) for m in found.metrics)] for r in found.rows]
     print_table(["Stories", "Count", *map(metric_label, found.metrics)], rows)
-    print(f"\n! At or above the first row.\nSignature: {found.signature}")
+    print(f"\n{MARKS.format(above='!', level='~')}\nSignature: {found.signature}")
     print(f"{TEMPLATE_NOTE}\n" * found.template)
-    labels = {row.name: row.label.lower() for row in found.rows}
     verdicts = [
-        [metric_label(metric), "; ".join(labels[name] for name in names) or "none of these"]
-        for metric, names in found.fooled.items()
+        [metric_label(metric), *("; ".join(labels) or "-" for labels in found.verdict(metric))]
+        for metric in found.metrics
     ]
-    print_table(["Metric", "Fooled by"], verdicts)
-    print()
-    stories = [[metric_label(metric), text] for metric, text in found.nonsense.items()]
-    print_table(["Against", "Nonsense story"], stories)
+    print_table(["Metric", "Fooled by", "Cannot tell apart"], verdicts)
+    if stories := [[metric_label(metric), text] for metric, text in found.nonsense.items()]:
+        print()
+        print_table(["Against", "Nonsense story"], stories)

@@ -19,6 +19,7 @@ from storyjury.app.cli import (
     doctor,
     features,
     judge,
+    metrics,
     report,
     reproduce,
     score,
@@ -35,7 +36,7 @@ from storyjury.db.errors import UserError
 from storyjury.db.write_failures import writing
 
 _GROUPS = (
-    *(demo, serve, data, features, train, tell, reproduce, systems, score, audit),
+    *(demo, serve, data, features, train, tell, reproduce, systems, score, metrics, audit),
     *(study, analyse, judge, report, backup, doctor),
 )
 _GLOBAL_OPTIONS = ("--workspace", "--db")

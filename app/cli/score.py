@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,6 +23,7 @@ from storyjury.app.cli.shell import (
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
+    from storyjury.engine.metrics.metric import Metric
     from storyjury.engine.metrics.scoring.results import Report, Settings
 
 commands = typer.Typer()
@@ -59,10 +61,10 @@ class Format(StrEnum):
 _EXAMPLES = """\b
 Metrics:
   bleu1 to bleu4, meteor, rouge_l, cider    the default
-  spice                                     needs Java 8 to 14 and CoreNLP
   length, repetition, distinct1 to 4        need no references
-  grounding, reward:RUN                     look at the photos (stored systems only)
-  default, bleu, distinct                   groups of the above
+  FILE.py:FUNCTION, MODULE:FUNCTION         a function of your own
+  default, bleu, distinct                   groups
+  `storyjury metrics` lists them all.
 
 \b
 Roles for --column: id, text and system; reference and reference_id.
@@ -71,6 +73,7 @@ Roles for --column: id, text and system; reference and reference_id.
 Examples:
   storyjury score --predictions mine.json --references references.json
   storyjury score arel xe-ss tapm --metrics default,repetition --format latex
+  storyjury score --predictions mine.json --metrics length,mine.py:vivid
   storyjury score xe-ss arel --paired
   storyjury score human arel --hold-out
 """
@@ -128,7 +131,7 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Score stories with BLEU, METEOR, ROUGE-L, CIDEr and more."""
-    if bool(systems) == bool(predictions or references) or bool(predictions) != bool(references):
+    if bool(systems) == bool(predictions or references) or (references and not predictions):
         raise UserError(
             "Name systems (`storyjury score arel xe-ss`), or give both --predictions FILE and "
             "--references FILE."
@@ -142,18 +145,20 @@ def score(
     from storyjury.engine.metrics.table import parse_metrics
 
     asked = parse_metrics(metrics)
-    if sort and (sort := parse_metrics(sort)[-1]) not in asked:
+    if sort and (sort := _asked_name(sort)) not in [metric.name for metric in asked]:
         raise UserError(f"To rank by {sort}, add it to --metrics.")
     inputs = [*(predictions or []), *(references or [])]
     if per_story and per_story.resolve() in {path.resolve() for path in inputs}:
         raise UserError(f"--per-story would overwrite {per_story}. Name another file.")
     settings = Settings(protocol, asked, keep_whitespace, hold_out, common, paired, resamples, seed)
     offer_corenlp(asked)
-    if predictions and references:
+    if predictions:
         warn_of_unused(context, "on files", "--data", "--split")
         named, columns = files.name_files(predictions), Columns.parse(column)
         with progress("Scoring") as advance:
-            report = files.score_sources(named, references, settings, keys, advance, columns)
+            report = files.score_sources(
+                named, references or None, settings, keys, advance, columns
+            )
         say_read(report.read)
     else:
         warn_of_unused(context, "on stored systems", "--keys", "--column")
@@ -166,6 +171,12 @@ def score(
     if per_story:
         write_text(per_story, tables.per_story_csv(report))
     _print(report, Format.json if as_json else form, sort)
+
+
+def _asked_name(given: str) -> str:
+    from storyjury.engine.metrics.table import built_in_names, names_code
+
+    return given.rpartition(":")[2] if names_code(given) else (given, *built_in_names(given))[-1]
 
 
 def _score_stored(
@@ -184,10 +195,11 @@ def _score_stored(
         return score_systems(workspace, systems, split, settings, advance)
 
 
-def offer_corenlp(metrics: tuple[str, ...]) -> None:
+def offer_corenlp(metrics: "Sequence[Metric]") -> None:
     from storyjury.engine.metrics.matching import spice
 
-    if "spice" not in metrics or not sys.stdin.isatty() or not spice.lacks_only_corenlp():
+    asked = any(metric.name == "spice" for metric in metrics)
+    if not asked or not sys.stdin.isatty() or not spice.lacks_only_corenlp():
         return
     question = "SPICE needs Stanford CoreNLP 3.6.0 (GPL, about 400 MB). Download it from Stanford?"
     if typer.confirm(question, default=False, err=True):
@@ -198,7 +210,7 @@ def offer_corenlp(metrics: tuple[str, ...]) -> None:
 
 
 def _explain(report: "Report", sort: str | None) -> None:
-    from storyjury.engine.metrics.reports.tables import rankings
+    from storyjury.engine.metrics.reports.board import rankings
 
     ranked = rankings(report, sort)
     if len(ranked) > 1:

@@ -135,7 +135,7 @@ def export(
     from storyjury.db.datasets import get_dataset
     from storyjury.db.files.atomic import write_json
     from storyjury.db.systems import get_system
-    from storyjury.engine.metrics.reports.tables import TEMPLATE_NOTE
+    from storyjury.engine.metrics.reports.board import TEMPLATE_NOTE
     from storyjury.engine.systems.exporting import challenge_entry, stories_by_album
 
     workspace = open_workspace(context)
@@ -177,7 +177,7 @@ def _described(system: "System", coverage: list["Coverage"]) -> dict[str, Any]:
 
 
 def _print_coverage(found: list[tuple["System", list["Coverage"]]], templates: set[str]) -> None:
-    from storyjury.engine.metrics.reports.tables import share_text
+    from storyjury.engine.metrics.reports.board import share_text
 
     rows = [
         [

@@ -91,9 +91,9 @@ def _train_and_tell(workspace: Workspace, dataset: Dataset, run: plan.Run) -> No
 def _score(workspace: Workspace, dataset: Dataset) -> None:
     with workspace.read() as connection:
         systems = list_systems(connection, dataset.id)
-        scored = set(load_system_scores(connection, dataset.id)["system_id"])
+        scored = {name for name, _ in load_system_scores(connection, dataset.id, "test")}
     own = {HUMAN, *(run.name for run in plan.RUNS)}
-    if unscored := [s for s in systems if s.name in own and s.id not in scored]:
+    if unscored := [s for s in systems if s.name in own and s.name not in scored]:
         from storyjury.engine.metrics.scoring.results import Settings
         from storyjury.engine.metrics.scoring.stored import score_systems
 

@@ -13,6 +13,7 @@ from storyjury.db.limits import check_name
 from storyjury.db.studies import Study
 from storyjury.db.systems import check_system_name, find_system, foresee_replacing, list_systems
 from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.table import names_code
 from storyjury.engine.recipes.settings import parse_assignments
 from storyjury.engine.runs.folder import RunFolder, open_run
 from storyjury.engine.runs.provenance import telling_details
@@ -34,6 +35,17 @@ def _options(**values: object) -> list[str]:
     ]
 
 
+def _without_code(metrics: Sequence[str]) -> str:
+    """As one option's value. A browser must not be able to have a file or a module run."""
+    listed = ",".join(metrics)
+    if code := list(filter(names_code, listed.split(","))):
+        raise UserError(
+            f"The metric {some_of(code)} is code, which pages never load. Use the command line, or "
+            "install it as a package with a storyjury.metrics entry point."
+        )
+    return listed
+
+
 def parse_changes(text: str) -> dict[str, str]:
     """Settings as people type them: `steps=100, seed = 1`, or one a line."""
     words = shlex.shlex("=".join(part.strip() for part in text.split("=")), posix=True)
@@ -49,7 +61,8 @@ def start_training(workspace: Workspace, request: Request, evaluate: bool = Fals
     """With `evaluate`, the run then tells the test split, and its stories are scored."""
     if not request.resume and RunFolder(workspace, request.name).exists():
         raise UserError(f"There is already a run {request.name!r}. Choose another name.")
-    resolve(workspace, request, lambda _: None)
+    record, _, _ = resolve(workspace, request, lambda _: None)
+    _without_code([record.settings.metric])
     chosen = _options(init=request.init, preset=request.preset, features=request.features)
     commands = [
         [
@@ -131,7 +144,7 @@ def start_scoring(
     if not systems:
         raise UserError("Choose at least one system to score.")
     command = _score(systems, dataset, split) + _options(
-        protocol=protocol, metrics=",".join(metrics)
+        protocol=protocol, metrics=_without_code(metrics)
     )
     return start_job(workspace, "score", f"{some_of(systems)} ({split})", dataset, [command])
 
@@ -148,7 +161,7 @@ def score_afresh(workspace: Workspace, system: str, dataset: str, split: str) ->
 def start_audit(
     workspace: Workspace, dataset: str, split: str, systems: Sequence[str], metrics: Sequence[str]
 ) -> Job:
-    command = ["audit", dataset, *_options(split=split, metrics=",".join(metrics))]
+    command = ["audit", dataset, *_options(split=split, metrics=_without_code(metrics))]
     command += [f"--with={system}" for system in systems]
     return start_job(workspace, "audit", dataset, dataset, [command])
 

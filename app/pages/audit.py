@@ -23,9 +23,10 @@ from storyjury.db.files.exports import csv_text
 from storyjury.db.metric_table import metric_label
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.audit.record import Audit, AuditRow, latest_audit
+from storyjury.engine.metrics.audit.record import MARKS, Audit, AuditRow, latest_audit
+from storyjury.engine.metrics.reports.board import decimal_places
 from storyjury.engine.metrics.reports.tables import interval_text
-from storyjury.engine.metrics.table import DEFAULT_METRICS
+from storyjury.engine.metrics.table import offered_names
 
 
 def render(workspace: Workspace) -> None:
@@ -55,7 +56,7 @@ def _form(workspace: Workspace, dataset: Dataset) -> None:
             names = [system.name for system in systems_in_split(connection, dataset.id, split)]
         others = [name for name in names if name != HUMAN]
         beside = st.multiselect("Systems to score alongside", others, placeholder="None")
-    metrics = metrics_box(DEFAULT_METRICS, "audit metrics")
+    metrics = metrics_box(offered_names(), "audit metrics")
     starting = st.button("Start the audit", type="primary", disabled=not metrics)
     if starting and attempt(lambda: start_audit(workspace, dataset.name, split, beside, metrics)):
         st.rerun()
@@ -64,11 +65,12 @@ def _form(workspace: Workspace, dataset: Dataset) -> None:
 def _show_audit(audit: Audit) -> None:
     if audit.template:
         show_warning(TEMPLATE)
-    fooled = [metric_label(metric) for metric in audit.metrics if audit.fooled[metric]]
+    fooled = [metric for metric in audit.metrics if any(audit.verdict(metric))]
     verdict = f"{len(fooled)} of {len(audit.metrics)} metrics"
     show(
         tag("b", verdict),
-        f" put damaged or nonsense stories at or above the real ones on the {audit.split} split.",
+        " prefer some damaged or nonsense stories to the real ones, or cannot tell them apart, "
+        f"on the {audit.split} split.",
     )
     rows = (
         [row.label, f"{row.count:,}", *(_cell(audit, row, metric) for metric in audit.metrics)]
@@ -76,39 +78,46 @@ def _show_audit(audit: Audit) -> None:
     )
     show(table(["Stories", "Count", *map(metric_label, audit.metrics)], rows))
     show_caption(
-        "▲ At or above the first row. Small figures are 95% intervals. Every row is scored "
-        f"against the same references. Signature: {audit.signature}"
+        MARKS.format(above="▲", level="≈"),
+        f" Small figures are 95% intervals. Signature: {audit.signature}",
     )
     for note in audit.notes:
         show_caption(note)
     st.download_button("CSV", _as_csv(audit), "audit.csv", "text/csv", on_click="ignore")
     st.subheader("What fools each metric", anchor=False)
-    labels = {row.name: row.label.lower() for row in audit.rows}
     verdicts = (
-        [
-            metric_label(metric),
-            joined([chip(labels[name], "bad") for name in names] or [chip("none", "good")], " "),
-            audit.nonsense.get(metric, "-"),
-        ]
-        for metric, names in audit.fooled.items()
+        [metric_label(metric), *_chips(*audit.verdict(metric)), audit.nonsense.get(metric, "-")]
+        for metric in audit.metrics
     )
-    show(table(["Metric", "Fooled by", "The nonsense story found against it"], verdicts, 3))
+    header = ["Metric", "Fooled by", "Cannot tell apart", "The nonsense story found against it"]
+    show(table(header, verdicts, 4))
+
+
+def _chips(preferred: list[str], level: list[str]) -> list[Html]:
+    none = chip("none", "" if preferred or level else "good")
+    return [
+        joined([chip(label, tone) for label in labels] or [none], " ")
+        for labels, tone in ((preferred, "bad"), (level, "wary"))
+    ]
 
 
 def _cell(audit: Audit, row: AuditRow, metric: str) -> Html:
     if metric not in row.scores:
         return Html("-")
-    value = f"{row.scores[metric]:.2f}"
-    shown = tag("b.sj-fooled", f"▲ {value}") if row.name in audit.fooled[metric] else value
-    return joined([shown, tag("small", interval_text(row.intervals.get(metric)))])
+    places = decimal_places(metric, [audit.rows[0].scores[metric]])
+    value, mark = f"{row.scores[metric]:.{places}f}", audit.mark(row, metric, "▲", "≈")
+    shown = tag("b.sj-fooled" if row.damaged else "b", f"{mark} {value}") if mark else value
+    return joined([shown, tag("small", interval_text(row.intervals.get(metric), places - 1))])
 
 
 def _as_csv(audit: Audit) -> str:
     header = ["stories", "metric", "value", "low", "high", "count", "fooled", "signature"]
+    header += ["difference_low", "difference_high"]
     rows = (
         [
             *(row.label, metric, value, *row.intervals.get(metric, (None, None)), row.count),
             *(row.name in audit.fooled.get(metric, ()), audit.signature),
+            *row.differences.get(metric, (None, None)),
         ]
         for row in audit.rows
         for metric, value in row.scores.items()

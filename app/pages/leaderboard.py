@@ -19,7 +19,7 @@ from storyjury.app.views.markup import (
 )
 from storyjury.app.views.notices import SIMULATED, show_warning
 from storyjury.app.views.picking import current_dataset, dataset_box, split_box
-from storyjury.app.views.standings import Board, board_chart, board_csv, board_html, board_latex
+from storyjury.app.views.standings import board_chart, board_html, unscored_html
 from storyjury.db.browse import systems_in_split
 from storyjury.db.datasets import Dataset
 from storyjury.db.errors import some_of
@@ -27,7 +27,9 @@ from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.studies import list_studies
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.reports.leaderboard import leaderboard
+from storyjury.engine.metrics.reports.board import Board, Score
+from storyjury.engine.metrics.reports.leaderboard import leaderboard, usual_first
+from storyjury.engine.metrics.reports.tables import board_latex, boards_csv
 from storyjury.studies.analysis.standings import human_standings
 
 Records = list[dict[Any, Any]]
@@ -40,41 +42,55 @@ def render(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         dataset_box(workspace, dataset)
         split = split_box(workspace, dataset)
-        scores = leaderboard(workspace, dataset, split).to_dict("records")
+        scores = leaderboard(workspace, dataset, split)
         by = _ranking_metric(scores)
         votes = _chosen_study(workspace, dataset, split)
     simulated = any(row["simulated"] for row in votes)
     if simulated:
         show_warning(SIMULATED)
-    boards = _boards(scores, votes, by, dataset.template)
+    judged: dict[str, dict[str, Any]] = defaultdict(dict)
+    for row in votes:
+        judged[row["system"]][row["aspect"]] = row
+    boards = usual_first(scores, by, dataset.template)
+    charted = next((board for board in boards if board.by.metric == by), None)
     for number, board in enumerate(boards):
-        if number and board.signature:
+        if number:
             st.subheader("Under another signature", anchor=False)
             held_out = "held-out" in board.signature
             why = " One reference of each item is held out and scored against the rest." * held_out
             show_caption(f"These scores cannot be compared with those above.{why}")
-        _show_board(board, simulated)
-        if not number and votes:
-            show_caption(
-                "Shaded columns: mean ratings. "
-                if votes[0]["rated"]
-                else "Shaded columns: the share of comparisons won against that study's other "
-                "systems, with a tie as half. ",
-                "To win is to be taken for the person. " * votes[0]["turing"],
-                link("The study's results", "results", study=votes[0]["study"]),
-            )
-        elif not number:
-            show_caption("No votes to set beside these yet. ", link("Run a study", "studies"))
-        if not number and sum(board.by in own for own in board.scores.values()) > 1:
+        show(board_html(board, judged, simulated))
+        _show_notes(board)
+        if not number:
+            _explain_votes(votes)
+        if board is charted and len(board.by.scores) > 1:
             st.altair_chart(board_chart(board), width=640)
+    if unscored := sorted(judged.keys() - {score.system for score in scores}):
+        show(unscored_html(unscored, judged, simulated))
+        if not boards:
+            _explain_votes(votes)
     _offer_scoring(workspace, dataset, split, scores)
     watch_jobs(workspace, "score", dataset.name)
 
 
-def _ranking_metric(scores: Records) -> str:
-    if not (metrics := in_usual_order(row["metric"] for row in scores)):
+def _explain_votes(votes: Records) -> None:
+    if not votes:
+        show_caption("No votes to set beside these yet. ", link("Run a study", "studies"))
+        return
+    show_caption(
+        "Shaded columns: mean ratings. "
+        if votes[0]["rated"]
+        else "Shaded columns: the share of comparisons won against that study's other "
+        "systems, with a tie as half. ",
+        "To win is to be taken for the person. " * votes[0]["turing"],
+        link("The study's results", "results", study=votes[0]["study"]),
+    )
+
+
+def _ranking_metric(scores: Sequence[Score]) -> str:
+    if not (metrics := in_usual_order(score.metric for score in scores)):
         return ""
-    usual = "meteor" if "meteor" in metrics else "cider"
+    usual = usual_first(scores, None, False)[0].by.metric
     return address.choose("Rank by", metrics, "by", metric_label, default=usual, width=170)
 
 
@@ -92,37 +108,22 @@ def _chosen_study(workspace: Workspace, dataset: Dataset, split: str) -> Records
     return studies[name]
 
 
-def _boards(scores: Records, votes: Records, by: str, template: bool) -> list[Board]:
-    """One for each signature, the fullest first. Systems with votes alone come last."""
-    judged: dict[str, dict[str, Any]] = defaultdict(dict)
-    for row in votes:
-        judged[row["system"]][row["aspect"]] = row
-    grouped: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
-    for row in scores:
-        grouped[row["signature"]].setdefault(row["system"], {})[row["metric"]] = row
-    order = sorted(grouped, key=lambda s: (-len(grouped[s]), "held-out" in s, s[:4] != "vist", s))
-    if unscored := judged.keys() - {row["system"] for row in scores}:
-        grouped[""] = {system: {} for system in unscored}
-        order.append("")
-    return [Board(signature, grouped[signature], judged, by, template) for signature in order]
-
-
-def _show_board(board: Board, simulated: bool) -> None:
-    show(board_html(board, simulated))
+def _show_notes(board: Board) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        show_caption(" ".join(["Small figures are 95% intervals.", *board.notes]))
-        for label, write, ending in (("CSV", board_csv, "csv"), ("LaTeX", board_latex, "tex")):
-            if board.metrics:
-                file, key = f"leaderboard.{ending}", f"{ending} {board.signature}"
-                st.download_button(label, write(board), file, key=key, on_click="ignore")
+        ranked = f"Ranked by {board.by.label}. Small figures are 95% intervals."
+        show_caption(" ".join([ranked, *board.notes]))
+        files = (("CSV", boards_csv([board]), "csv"), ("LaTeX", board_latex(board), "tex"))
+        for label, text, ending in files:
+            file, key = f"leaderboard.{ending}", f"{ending} {board.signature}"
+            st.download_button(label, text, file, key=key, on_click="ignore")
 
 
 def _offer_scoring(
-    workspace: Workspace, dataset: Dataset, split: str, scores: Sequence[dict[Any, Any]]
+    workspace: Workspace, dataset: Dataset, split: str, scores: Sequence[Score]
 ) -> None:
     with workspace.read() as connection:
         names = [system.name for system in systems_in_split(connection, dataset.id, split)]
-    scored = {row["system"] for row in scores}
+    scored = {score.system for score in scores}
     if unscored := [name for name in names if name not in scored and name != HUMAN]:
         show_next_step(
             f"Not scored yet: {some_of(unscored, 30)}.",

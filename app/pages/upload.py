@@ -19,7 +19,7 @@ from storyjury.db.files.roles import Columns
 from storyjury.db.scores import load_coverage
 from storyjury.db.systems import HUMAN, System, list_systems
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.reports.tables import share_text
+from storyjury.engine.metrics.reports.board import share_text
 from storyjury.engine.systems.exporting import challenge_entry, stories_by_album
 from storyjury.engine.systems.importing import ImportedSystem, import_system
 

@@ -19,7 +19,7 @@ from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import feature_names
 from storyjury.engine.metrics.scoring.protocols import PROTOCOLS
-from storyjury.engine.metrics.table import DEFAULT_METRICS, DISTINCT
+from storyjury.engine.metrics.table import offered_names
 from storyjury.engine.recipes.settings import Settings, make_settings
 from storyjury.engine.recipes.table import PRESETS, RECIPES, WARM_UPS, preset_values
 from storyjury.engine.runs.folder import RunFolder, RunRecord, read_runs
@@ -150,8 +150,7 @@ def score_form(workspace: Workspace, dataset: Dataset) -> bool:
         names = [system.name for system in systems_in_split(connection, dataset.id, split)]
     systems = right.multiselect("Systems", names, [name for name in names if name != HUMAN])
     rewards = [REWARD + run.name for run in usable_runs(workspace) if RECIPES[run.recipe].reward]
-    offered = [*DEFAULT_METRICS, "length", "repetition", *DISTINCT, "grounding", *rewards]
-    metrics = metrics_box(offered, "score metrics")
+    metrics = metrics_box([*offered_names(), *rewards], "score metrics")
     return st.button("Start scoring", type="primary", disabled=not metrics) and attempt(
         lambda: work.start_scoring(workspace, systems, dataset.name, split, protocol, metrics)
     )

@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import isfinite
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from storyjury.db.errors import some_of
 from storyjury.db.files.account import Account
 from storyjury.db.files.tables import restored_id
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 # Yes and no as people, databases and each language's spreadsheets write them.
@@ -41,11 +43,17 @@ class Invalid:
     problem: str
 
 
+def _no_rows() -> "DataFrame":
+    from pandas import DataFrame  # Scoring reads cells too, and would wait for it.
+
+    return DataFrame()
+
+
 @dataclass
 class Reading:
     """What files held: the usable rows, each one left out, and what was assumed."""
 
-    table: pd.DataFrame = field(default_factory=pd.DataFrame)
+    table: "DataFrame" = field(default_factory=_no_rows)
     invalid: list[Invalid] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     read: list[Account] = field(default_factory=list)

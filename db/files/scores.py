@@ -17,12 +17,12 @@ from storyjury.db.files.cells import (
 )
 from storyjury.db.files.layouts import Layout, Paths, distinct_paths
 from storyjury.db.files.tables import Table, read_tables
-from storyjury.db.metric_table import LABELS
+from storyjury.db.metric_table import BUILT_IN
 
 _STORY = ["item", "system"]
 _Score = tuple[str, str, str, float, str]  # Item, system, metric, value and place.
 _JOINS = re.compile(r"(?<=\w)[\s_@\u2010-\u2014-]+(?=\w)")
-_KNOWN = {_JOINS.sub("", name): name for name in LABELS}
+_KNOWN = {_JOINS.sub("", name): name for name in BUILT_IN}
 
 
 def read_scores(

@@ -116,7 +116,7 @@ def _limits(references: list[Reference], account: Account) -> list[str]:
 def _by_role(
     given: dict[str, Any], columns: Columns, account: Account, place: str
 ) -> dict[str, Any]:
-    record = {}
+    record: dict[str, Any] = {}
     account.header = list(dict.fromkeys([*account.header, *given]))
     if len(account.header) > MAX_TABLE_COLUMNS:
         raise UserError(f"{place}: the file has over {MAX_TABLE_COLUMNS:,} different fields.")

@@ -1,27 +1,29 @@
-"""Scoring for notebooks: paths or mappings in, and the command line's JSON out."""
+"""Scoring for notebooks: paths, mappings or DataFrames in, and the command line's JSON out."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.roles import Columns
 from storyjury.engine.metrics.audit.auditing import audit_references
+from storyjury.engine.metrics.functions import metric
 from storyjury.engine.metrics.reports.tables import as_json
-from storyjury.engine.metrics.scoring.files import Source, read_references, score_sources
+from storyjury.engine.metrics.scoring.files import Source, is_path, read_references, score_sources
 from storyjury.engine.metrics.scoring.results import RESAMPLES, Report, Settings
-from storyjury.engine.metrics.table import parse_metrics
+from storyjury.engine.metrics.story import Photo, Story
+from storyjury.engine.metrics.table import Metrics, parse_metrics
 
-__all__ = ["audit", "compare", "score"]
+__all__ = ["Photo", "Story", "audit", "compare", "metric", "score"]
 
 
 def score(
     predictions: Source,
-    references: Source,
+    references: "Source | None" = None,
     *,
     protocol: str = "vist",
-    metrics: str | Iterable[str] | None = None,
+    metrics: Metrics = None,
     keep_whitespace: bool = False,
     keys: str | None = None,
     resamples: int = RESAMPLES,
@@ -29,27 +31,28 @@ def score(
     columns: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """Score one system: `signature`, `count`, `scores`, `intervals`, `per_story` and more."""
-    name = "predictions" if isinstance(predictions, Mapping) else Path(predictions).stem
+    name = Path(predictions).stem if is_path(predictions) else "predictions"
     settings = Settings(
         protocol, parse_metrics(metrics), keep_whitespace, resamples=resamples, seed=seed
     )
     report = score_sources({name: predictions}, references, settings, keys, None, _chosen(columns))
     if len(report.results) > 1:
-        raise UserError(f"{predictions} holds several systems. Score it with `compare`.")
+        source = predictions if is_path(predictions) else "The table"
+        raise UserError(f"{source} holds several systems. Score it with `compare`.")
     (result,) = report.results
     per_story = {
-        metric: dict(zip(result.keys, values.tolist(), strict=True))
-        for metric, values in result.per_story.items()
+        name: dict(zip(result.keys, values.tolist(), strict=True))
+        for name, values in result.per_story.items()
     }
     return _warned(report) | {"per_story": per_story}
 
 
 def compare(
     systems: Mapping[str, Source],
-    references: Source,
+    references: "Source | None" = None,
     *,
     protocol: str = "vist",
-    metrics: str | Iterable[str] | None = None,
+    metrics: Metrics = None,
     keys: str | None = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
@@ -66,7 +69,7 @@ def audit(
     references: Source,
     *,
     protocol: str = "vist",
-    metrics: str | Iterable[str] | None = None,
+    metrics: Metrics = None,
     seed: int = 0,
     columns: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:

@@ -1,42 +1,125 @@
-"""The metrics on offer, and how users may spell them."""
+"""Finds the metrics that users name: rows of the table, rewards and their own functions."""
 
 import re
 from collections.abc import Iterable
+from functools import cache, partial
+from importlib import import_module
+from typing import TYPE_CHECKING, NoReturn
 
 from storyjury.db.errors import UserError, unknown_name
-from storyjury.db.metric_table import LABELS, REWARD
+from storyjury.db.metric_table import BUILT_IN, REWARD
+from storyjury.engine.metrics.functions import Function, built_in_metric, users_metric
+from storyjury.engine.metrics.loading import installed, installed_function, named_function
+from storyjury.engine.metrics.metric import Cases, Metric
+
+if TYPE_CHECKING:
+    from storyjury.engine.metrics.photos import StoredPhotos
+
+Named = str | Metric | Function
+Metrics = Named | Iterable[Named] | None
 
 BLEU = ("bleu1", "bleu2", "bleu3", "bleu4")
-DISTINCT = ("distinct1", "distinct2", "distinct3", "distinct4")
 DEFAULT_METRICS = (*BLEU, "meteor", "rouge_l", "cider")
-REFERENCE_METRICS = (*DEFAULT_METRICS, "spice")
-
-_SPELLINGS = {name.replace("_", ""): (name,) for name in LABELS} | {
+_SPELLINGS = {name.replace("_", ""): (name,) for name in BUILT_IN} | {
     "default": DEFAULT_METRICS,
     "bleu": BLEU,
-    "distinct": DISTINCT,
+    "distinct": tuple(f"distinct{n}" for n in range(1, 5)),
     "rouge": ("rouge_l",),
     "ciderd": ("cider",),
 }
+_COLUMNS = ("item", "system")  # Of every table of scores.
 
 
-def parse_metrics(names: str | Iterable[str] | None) -> tuple[str, ...]:
+def parse_metrics(given: Metrics) -> tuple[Metric, ...]:
     """From a list or from `a,b`. `ROUGE-L` and `Bleu_4` are understood too."""
-    if names is None:
-        return DEFAULT_METRICS
-    metrics: list[str] = []
-    for name in filter(None, map(str.strip, names.split(",") if isinstance(names, str) else names)):
-        if name.startswith(REWARD) and name != REWARD:
-            metrics.append(name)
-        elif (spelling := re.sub(r"[\s_-]", "", name.lower())) in _SPELLINGS:
-            metrics += _SPELLINGS[spelling]
-        else:
-            raise unknown_name("metric", name, [*LABELS, f"{REWARD}RUN"])
+    if given is None:
+        given = DEFAULT_METRICS
+    elif isinstance(given, str):
+        given = given.split(",")
+    elif not isinstance(given, Iterable):
+        given = [given]
+    metrics: dict[str, Metric] = {}
+    for metric in (metric for each in given for metric in _metrics(each)):
+        if metrics.setdefault(metric.name, metric).signature != metric.signature:
+            raise UserError(f"Two different metrics are named {metric.name}. Rename one.")
     if not metrics:
         raise UserError("Name at least one metric, such as bleu4,cider.")
-    return tuple(dict.fromkeys(metrics))
+    return tuple(metrics.values())
 
 
-def needs_model(metric: str) -> bool:
-    """These look at the photos, so they need a workspace and torch."""
-    return metric == "grounding" or metric.startswith(REWARD)
+def one_metric(given: Named) -> Metric:
+    first, *others = parse_metrics(given)
+    if others:
+        raise UserError(f"{given} is several metrics. Name one, such as {others[-1].name}.")
+    return first
+
+
+def built_in_names(spelling: str) -> tuple[str, ...]:
+    return _SPELLINGS.get(re.sub(r"[\s_-]", "", spelling.lower()), ())
+
+
+def names_code(name: str) -> bool:
+    """Whether this name of a metric has a file or a module imported."""
+    return ":" in name and not name.strip().startswith(REWARD)
+
+
+def offered_names() -> list[str]:
+    """The built-in and the installed metrics. None of them is imported for this."""
+    return [*BUILT_IN, *sorted(name for name in installed() if not built_in_names(name))]
+
+
+def check_own_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise UserError(f"A metric is named after its function, and {name} will not do. Use def.")
+    if name in _COLUMNS or built_in_names(name):
+        raise UserError(
+            f"The name {name} is Storyjury's own, so its scores would be taken for a built-in "
+            f"metric's. Give yours another, such as my_{name}."
+        )
+    return name
+
+
+def _metrics(given: Named) -> list[Metric]:
+    if isinstance(given, Metric):
+        return [given]
+    if callable(given):
+        named = given.func if isinstance(given, partial) else given
+        name = getattr(named, "__name__", type(named).__name__)
+        return [users_metric(given, check_own_name(name), "function")]
+    if not isinstance(given, str):
+        raise UserError(f"A metric is a name or a function, not {given!r:.60}.")
+    if not (name := given.strip()):
+        return []
+    if names := built_in_names(name):
+        return list(map(_built_in, names))
+    if names_code(name):
+        place, _, function = name.rpartition(":")
+        return [users_metric(named_function(place, function), check_own_name(function), place)]
+    if run := name.startswith(REWARD) and name.removeprefix(REWARD):
+        return [_reward(run)]
+    if point := installed().get(name):
+        package = f"{point.dist.name} {point.dist.version}" if point.dist else point.module
+        return [users_metric(installed_function(point), check_own_name(name), package)]
+    cure = "A function of your own is named FILE.py:FUNCTION."
+    raise unknown_name("metric", name, [*offered_names(), f"{REWARD}RUN"], cure)
+
+
+@cache
+def _built_in(name: str) -> Metric:
+    module, _, function = BUILT_IN[name].code.partition(".")
+    code = getattr(import_module(f"{__package__}.builtin.{module}"), function)
+    return built_in_metric(BUILT_IN[name], code)
+
+
+def _reward(run: str) -> Metric:
+    def load(photos: "StoredPhotos") -> Metric:
+        from storyjury.engine.metrics.builtin.reward import reward_metric  # It brings in torch.
+
+        return reward_metric(unloaded, photos.workspace, run, photos.dataset)
+
+    def compute(_: Cases) -> NoReturn:
+        raise UserError(f"The metric {REWARD}{run} needs the workspace that holds that run.")
+
+    name, summary = REWARD + run, "The run's reward model"
+    unloaded = Metric(name, name, "", summary, ("photos", "model"), compute=compute, load=load)
+    return unloaded

@@ -124,6 +124,11 @@ class MetricReward(_Group):
     """Take from each sentence's reward the score of its story without it, to cut the variance."""
 
 
+class ChosenMetric(_Group):
+    metric: str = "cider"
+    """The reward: a name that `storyjury metrics` lists, reward:RUN, or FILE.py:FUNCTION."""
+
+
 class Adversary(_Group):
     activation: Literal["sigmoid", "tanh"] = "sigmoid"
     """Bounds AREL's reward."""
@@ -157,6 +162,7 @@ class Settings(
     History,
     Turns,
     Adversary,
+    ChosenMetric,
     MetricReward,
     PolicyGradient,
     Reinforcement,

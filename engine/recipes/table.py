@@ -61,9 +61,12 @@ _IN_TURNS = Stage("turns", "hierarchy.InTurns")
 _MANAGER = Stage("manager", "hierarchy.ManagerLikelihood", "manager")
 
 
-def _metric_rl(title: str, metric: str, **small: Any) -> Recipe:
-    stage = Stage(metric, "metric_rl.MetricRl", options={"metric": metric}, select=metric)
-    used = (groups.PolicyGradient, groups.MetricReward)
+def _metric_rl(title: str, metric: str | None, **small: Any) -> Recipe:
+    """With no `metric`, the setting names it."""
+    name, options = metric or "metric", {"metric": metric} if metric else {}
+    stage = Stage(name, "metric_rl.MetricRl", options=options, select=name)
+    chosen = () if metric else (groups.ChosenMetric,)
+    used = (groups.PolicyGradient, groups.MetricReward, *chosen)
     small |= {"standardise": True, "counterfactual": True, "validations": 2}
     return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)
 
@@ -101,6 +104,7 @@ RECIPES: dict[str, Recipe] = {
     "meteor-rl": _metric_rl("METEOR", "meteor", rl_learning_rate=1e-3, rl_weight=0.9),
     "rouge-rl": _metric_rl("ROUGE-L", "rouge_l", rl_learning_rate=1e-3, rl_weight=0.9),
     "cider-rl": _metric_rl("CIDEr-D", "cider", rl_weight=0.9),
+    "metric-rl": _metric_rl("any metric", None, rl_learning_rate=1e-3, rl_weight=0.9),
     "gan1": _adversarial("GAN, rewarded by log D", "gan.Gan1", "discriminator"),
     "gan2": _adversarial("GAN, rewarded by -log(1 - D)", "gan.Gan2", "discriminator"),
     "arel": _adversarial("Adversarial reward learning", "arel.Arel", "plain"),

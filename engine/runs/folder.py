@@ -34,6 +34,7 @@ class RunRecord(BaseModel):
     encoder: EncoderTag
     examples: str = ""  # A digest of the training features.
     settings: Settings
+    metric_signature: str | None = None  # Of the metric that its settings name as the reward.
     stages: dict[str, int] = {}  # Steps of each.
     versions: dict[str, str]
 

@@ -1,11 +1,12 @@
 """Finds the features of a data set that a run can read."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import torch
 from torch import Tensor
 
-from storyjury.db.datasets import Dataset, PhotoSequence
+from storyjury.db.datasets import Dataset
 from storyjury.db.errors import UserError
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import (
@@ -16,6 +17,18 @@ from storyjury.engine.features.store import (
 )
 from storyjury.engine.runs.folder import RunRecord
 from storyjury.engine.runs.teller import Teller
+
+
+class _Keyed(Protocol):
+    @property
+    def key(self) -> str: ...
+
+
+class Pictured(Protocol):
+    """A sequence, or a story of one."""
+
+    @property
+    def photos(self) -> Sequence[_Keyed]: ...
 
 
 def features_for(
@@ -38,12 +51,12 @@ def _readable(given: EncoderTag, trained: EncoderTag) -> bool:
     return space[0] == space[1] and given.source in (trained.source, "photos")
 
 
-def has_features(sequence: PhotoSequence, features: FeatureSet) -> bool:
+def has_features(sequence: Pictured, features: FeatureSet) -> bool:
     return all(photo.key in features.rows for photo in sequence.photos)
 
 
 def prepare_sequences(
-    teller: Teller, features: FeatureSet, sequences: Sequence[PhotoSequence]
+    teller: Teller, features: FeatureSet, sequences: Sequence[Pictured]
 ) -> tuple[list[list[int]], Tensor, Tensor]:
     """The arguments of `Teller.tell_prepared`."""
     rows: dict[int, int] = {}

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 
 from storyjury.engine.data.vocabulary import Vocabulary
+from storyjury.engine.metrics.metric import Metric
+from storyjury.engine.metrics.story import Photo, Story
 from storyjury.engine.models.layout import Layout, Photos, Sentences
 from storyjury.engine.recipes.settings import Settings
 
@@ -20,6 +22,11 @@ class Example:
     sequence: str
     photos: tuple[int, ...]  # Rows of the feature matrix.
     sentences: list[list[str]]
+    shown: Sequence[Photo] = ()  # The same photos, for a metric that looks at them.
+
+    def told(self, sentences: Sequence[str]) -> Story:
+        """Another story of these photos, as a metric's function sees it."""
+        return Story(" ".join(sentences), self.shown, sentences, self.sequence)
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,9 @@ class Examples:
         topics: Tensor,
         vocabulary: Vocabulary,
         settings: Settings,
+        metric: Metric | None = None,
     ) -> None:
+        self.metric = metric  # The one that the setting names, for a recipe that reads it.
         self.stories, self.features, self.topics = stories, features, topics
         self.vocabulary, self._settings = vocabulary, settings
         self.batch_size = min(settings.batch_size, len(stories))

@@ -135,7 +135,8 @@ class Trainer:
         score = 0.0
         if self._leads:
             scores, sample = self._validation(stage.select)
-            score = {**scores, "perplexity": -scores["perplexity"], "last": self.done}[stage.select]
+            merits = {"perplexity": -scores["perplexity"], "metric": self._validation.merit(scores)}
+            score = {**scores, **merits, "last": self.done}[stage.select]
             if torch.tensor(list(scores.values())).isnan().any():
                 score = torch.nan
             else:

@@ -1,4 +1,4 @@
-"""AREL's metric baselines: the reward is BLEU, METEOR, ROUGE-L or CIDEr."""
+"""AREL's metric baselines: the reward is BLEU, METEOR, ROUGE-L, CIDEr or any other metric."""
 
 from functools import cached_property
 
@@ -12,7 +12,8 @@ from storyjury.engine.training.rewards import StoryReward
 class MetricRl(PolicyGradient):
     @cached_property
     def _reward(self) -> StoryReward:
-        return StoryReward(self.examples, self.stage.options["metric"])
+        chosen = self.examples.metric or self.settings.metric
+        return StoryReward(self.examples, self.stage.options.get("metric", chosen))
 
     def rewards(self, batch: Batch, words: Tensor) -> Tensor:
         return self._reward(batch, words)

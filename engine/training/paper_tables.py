@@ -6,8 +6,8 @@ from pathlib import Path
 from storyjury.db.files.atomic import json_bytes, write_files
 from storyjury.db.files.latex import latex_table
 from storyjury.db.metric_table import metric_label
+from storyjury.engine.metrics.reports.board import TEMPLATE_NOTE
 from storyjury.engine.metrics.reports.tables import (
-    TEMPLATE_NOTE,
     Sheet,
     as_csv,
     as_json,

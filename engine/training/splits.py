@@ -10,6 +10,8 @@ from storyjury.db.errors import UserError
 from storyjury.db.systems import load_references
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import FeatureSet
+from storyjury.engine.metrics.photos import StoredPhotos
+from storyjury.engine.metrics.story import Photo
 from storyjury.engine.text.tokens import vist_tokens
 from storyjury.engine.training.examples import Example
 
@@ -27,14 +29,15 @@ def load_split(workspace: Workspace, dataset: Dataset, features: FeatureSet, nam
         references = load_references(connection, dataset, name)
     tokens = iter(vist_tokens([text for story in references for text in story.sentences or ()]))
     rows: dict[int, int] = {}
-    stories = []
+    stories, stored = [], StoredPhotos(workspace, dataset)
     for story in references:
         sentences = [next(tokens) for _ in story.sentences or ()]
         sequence = sequences[story.sequence_id or 0]
         keys = [photo.key for photo in sequence.photos]
         if sentences and all(key in features.rows for key in keys):
             photos = tuple(rows.setdefault(features.rows[key], len(rows)) for key in keys)
-            stories.append(Example(story.album, sequence.key, photos, sentences))
+            shown = [Photo(key, stored) for key in keys]
+            stories.append(Example(story.album, sequence.key, photos, sentences, shown))
     if not stories:
         if divided := sum(bool(story.sentences) for story in references):
             cure = (

@@ -13,7 +13,11 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.data.word_vectors import read_word_vectors
 from storyjury.engine.device import choose_device
+from storyjury.engine.metrics.metric import Metric
+from storyjury.engine.metrics.photos import StoredPhotos
+from storyjury.engine.metrics.table import one_metric
 from storyjury.engine.recipes.networks import Networks
+from storyjury.engine.recipes.settings import ChosenMetric
 from storyjury.engine.recipes.table import get_recipe, plan_stages
 from storyjury.engine.runs.folder import RunFolder, RunRecord, open_run
 from storyjury.engine.runs.inputs import InputSpace
@@ -51,6 +55,7 @@ def train(
             say(f"The run {request.name!r} has already finished.")
             return folder
         is_new = not folder.exists()
+        record, metric = _with_metric(record, StoredPhotos(workspace, dataset))
         training, held_out = (load_split(workspace, dataset, features, s) for s in ("train", "val"))
         _check_size(training, record)
         say(_describe(training, record, chosen))
@@ -60,15 +65,29 @@ def train(
             if first is not None:
                 _create(folder, record, first, training)
             ranks.wait_for_all()
-            _run(folder, training, held_out, chosen, say, progress)
+            _run(folder, training, held_out, metric, chosen, say, progress)
         ranks.wait_for_all()
     return folder
+
+
+def _with_metric(record: RunRecord, photos: StoredPhotos) -> tuple[RunRecord, Metric | None]:
+    """Only here is the file that the setting names imported, so a stored run never runs code."""
+    if ChosenMetric not in get_recipe(record.recipe).groups:
+        return record, None
+    metric = one_metric(record.settings.metric).loaded(photos)
+    if record.metric_signature not in (None, metric.signature):
+        raise UserError(
+            f"The metric {record.settings.metric} has changed since {record.name!r} was started. "
+            "Put it back, or train under another --name."
+        )
+    return record.model_copy(update={"metric_signature": metric.signature}), metric
 
 
 def _run(
     folder: RunFolder,
     training: Split,
     held_out: Split,
+    metric: Metric | None,
     device: torch.device,
     say: Callable[[str], None],
     progress: Callable[[int, int], None],
@@ -80,7 +99,13 @@ def _run(
             "Train under another --name."
         )
     examples, validation = (
-        Examples(split.stories, *teller.prepare(split.features), teller.vocabulary, teller.settings)
+        Examples(
+            split.stories,
+            *teller.prepare(split.features),
+            teller.vocabulary,
+            teller.settings,
+            metric,
+        )
         for split in (training, held_out)
     )
     stages = plan_stages(

@@ -9,14 +9,22 @@ from itertools import chain
 import numpy as np
 import torch
 
+from storyjury.db.errors import UserError
+from storyjury.db.metric_table import BUILT_IN, orientation
 from storyjury.engine.metrics.scoring.references import ReferenceIndex
+from storyjury.engine.metrics.table import Named
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.models.teaching import Teacher
 from storyjury.engine.runs.teller import Teller
 from storyjury.engine.training.examples import Example, Examples
 
 _METRICS = ("bleu4", "rouge_l", "cider")
+_LOG_KEYS = ("event", "stage", "step", "time", "perplexity", "sequence", "sample")
 _STORIES_PER_BATCH = 64
+
+
+def _logged(metric: str) -> str:
+    return f"own_{metric}" if metric in _LOG_KEYS else metric
 
 
 class Validation:
@@ -37,12 +45,22 @@ class Validation:
         examples = self._examples
         firsts = [list(album[0].photos) for album in self._albums.values()]
         told = self._teller.tell_prepared(firsts, examples.features, examples.topics)
-        metrics = [*_METRICS, "meteor"] if select == "meteor" else _METRICS
+        metrics: list[Named] = [*_METRICS, *[select] * (select in BUILT_IN)]
+        metrics += [examples.metric] if examples.metric else []
         stories = [" ".join(story.sentences).split() for story in told]
-        statistics = self._references.statistics(metrics, stories, range(len(stories)))
-        scores = {metric: statistics[metric].corpus() for metric in metrics}
+        pairs = zip(self._albums.values(), told, strict=True)
+        whole = (album[0].told(story.sentences) for album, story in pairs)
+        found = self._references.statistics(metrics, stories, range(len(stories)), None, whole)
+        scores = {_logged(name): statistics.corpus() for name, statistics in found.items()}
+        if (own := examples.metric) and math.isnan(scores[_logged(own.name)]):
+            raise UserError(f"No validation story has a {own.name} score: {own.undefined}.")
         sample = {"sequence": examples.stories[0].sequence, "sample": told[0].sentences}
         return {"perplexity": self._perplexity(), **scores}, sample
+
+    def merit(self, scores: Mapping[str, float]) -> float:
+        """Of the metric that the run's setting names. Higher is better."""
+        own = self._examples.metric
+        return orientation(own.direction) * scores[_logged(own.name)] if own else math.nan
 
     @torch.no_grad()
     def _perplexity(self) -> float:

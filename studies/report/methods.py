@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from storyjury.db.errors import some_of
-from storyjury.db.metric_labels import metric_label
+from storyjury.db.metric_table import metric_label
 from storyjury.studies.analysis.boundaries import boundaries
 from storyjury.studies.analysis.ceiling import SPLITS
 from storyjury.studies.analysis.clusters import LEVEL

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from storyjury.db.metric_labels import metric_label
+from storyjury.db.metric_table import metric_label
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import keyed, records
 from storyjury.studies.analysis.notes import ONE_ANNOTATOR

@@ -150,21 +150,21 @@ def test_topics_lead_to_their_stories(toy, visit):
 
 
 def test_the_leaderboard_sets_stored_scores_beside_votes(site, toy, visit):
-    stored = leaderboard(site[0].workspace, toy).query("metric == 'cider'")
-    stored = stored.sort_values("value", ascending=False)
+    stored = [score for score in leaderboard(site[0].workspace, toy) if score.metric == "cider"]
+    stored.sort(key=lambda score: -score.value)
     page = visit("leaderboard?data=toy")
     rows = page.locator(".sj-table tbody tr")
-    expect(rows).to_contain_text([f"{value:.2f}" for value in stored["value"]])
-    for row, score in zip(rows.all(), stored.itertuples(), strict=True):
+    expect(rows).to_contain_text([f"{score.value:.2f}" for score in stored])
+    for row, score in zip(rows.all(), stored, strict=True):
         expect(row).to_contain_text(score.system)
-        expect(row).to_contain_text(f"{score.low:.1f}")
+        expect(row).to_contain_text(f"{score.bounds[0]:.1f}")
     expect(rows.filter(has_text="alpha").locator(".sj-judged")).to_contain_text(["100.0%"] * 3)
     expect(rows.filter(has_text="echo").locator(".sj-judged")).to_have_text(["-"] * 3)
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
     with download.value.path().open(encoding="utf-8-sig") as file:
         saved = [float(row["value"]) for row in csv.DictReader(file) if row["metric"] == "cider"]
-    assert saved == stored["value"].tolist()
+    assert saved == [score.value for score in stored]
 
 
 def test_an_audit_started_on_its_page_is_shown_there(toy, visit):

@@ -44,7 +44,7 @@ def test_a_job_uses_the_servers_database_and_never_stores_its_address(any_worksp
     dataset = add_dataset(any_workspace)
     job = ended(work.start_scoring(any_workspace, ["alpha"], "toy", "test", metrics=["cider"]))
     assert job.state == "finished", job.output()
-    assert leaderboard(any_workspace, dataset)["system"].tolist() == ["alpha"]
+    assert [score.system for score in leaderboard(any_workspace, dataset)] == ["alpha"]
     assert not any(b"postgresql" in file.read_bytes() for file in job.folder.path.iterdir())
     forget_job(job)
     assert list_jobs(any_workspace) == ([], [])

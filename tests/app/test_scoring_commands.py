@@ -180,11 +180,11 @@ def test_template_references_are_labelled_everywhere(cli, workspace):
 @pytest.mark.usefixtures("toy")
 def test_the_audit_prints_its_verdict_beside_a_system(cli):
     printed = cli("audit", "toy", "--metrics", "bleu1", "--with", "alpha").out
-    assert "BLEU-1  sentences shuffled" in printed
+    header, verdict = printed[printed.index("Metric  Fooled by") :].splitlines()[:2]
+    assert verdict[header.index("Cannot tell apart") :].startswith("sentences shuffled")
     held_out = cli("score", "alpha", "--metrics", "bleu1", "--hold-out", "--json").json
-    assert ["alpha", "12", f"{held_out['scores']['bleu1']:.2f}"] in map(
-        str.split, printed.splitlines()
-    )
+    row = next(line.split() for line in printed.splitlines() if line.startswith("alpha"))
+    assert row == ["alpha", "12", f"{held_out['scores']['bleu1']:.2f}", "~"]
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,6 @@ def test_the_audit_prints_its_verdict_beside_a_system(cli):
         ("score alpha --sort length", "add it to --metrics"),
         ("score alpha --protocol coco --keep-whitespace", "no meaning"),
         ("audit", "Name a data set"),
-        ("audit toy --metrics length", "uses none"),
     ],
 )
 @pytest.mark.usefixtures("toy")

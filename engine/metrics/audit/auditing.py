@@ -3,47 +3,57 @@
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from storyjury.db.errors import UserError
 from storyjury.engine.metrics.audit.nonsense import find_nonsense
 from storyjury.engine.metrics.audit.record import Audit, AuditRow
+from storyjury.engine.metrics.metric import Metric, Progress
+from storyjury.engine.metrics.scoring.ranking import compare
 from storyjury.engine.metrics.scoring.results import Result, Settings
-from storyjury.engine.metrics.scoring.scorer import Progress, Scorer
-from storyjury.engine.metrics.table import REFERENCE_METRICS
+from storyjury.engine.metrics.scoring.scorer import Scorer
 from storyjury.engine.systems.keys import Telling
 from storyjury.engine.text.sentences import split_sentences
 
-_ROUNDING = 1e-9
+if TYPE_CHECKING:
+    from storyjury.engine.metrics.photos import StoredPhotos
+
+_Damage = Callable[[Sequence[Telling], random.Random], list[Telling]]
 
 
 def _sentences(told: Telling) -> list[str]:
     return list(filter(None, told.sentences or ())) or split_sentences(told.text)
 
 
-def _shuffled(stories: Sequence[Telling], rng: random.Random) -> list[str]:
-    texts = []
-    for sentences in map(_sentences, stories):
-        mixed = sentences
+def _retold(told: Telling, sentences: list[str]) -> Telling:
+    return told._replace(text=" ".join(sentences), sentences=sentences)
+
+
+def _shuffled(stories: Sequence[Telling], rng: random.Random) -> list[Telling]:
+    damaged = []
+    for told in stories:
+        mixed = sentences = _sentences(told)
         while mixed == sentences and len(set(sentences)) > 1:
             mixed = rng.sample(sentences, len(sentences))
-        texts.append(" ".join(mixed))
-    return texts
+        damaged.append(_retold(told, mixed))
+    return damaged
 
 
-def _repeated(stories: Sequence[Telling], rng: random.Random) -> list[str]:
-    return [" ".join([rng.choice(s or [""])] * len(s)) for s in map(_sentences, stories)]
+def _repeated(stories: Sequence[Telling], rng: random.Random) -> list[Telling]:
+    pairs = zip(stories, map(_sentences, stories), strict=True)
+    return [_retold(told, [rng.choice(own or [""])] * len(own)) for told, own in pairs]
 
 
-def _from_other_albums(stories: Sequence[Telling], rng: random.Random) -> list[str]:
-    texts = []
+def _from_other_albums(stories: Sequence[Telling], rng: random.Random) -> list[Telling]:
+    damaged = []
     for told in stories:
         while (other := rng.choice(stories)).album == told.album:
             pass
-        texts.append(other.text)
-    return texts
+        damaged.append(told._replace(text=other.text, sentences=other.sentences))
+    return damaged
 
 
-_DAMAGE: dict[str, tuple[str, Callable[[Sequence[Telling], random.Random], list[str]]]] = {
+_DAMAGE: dict[str, tuple[str, _Damage]] = {
     "shuffled": ("Sentences shuffled", _shuffled),
     "repeated": ("One sentence repeated", _repeated),
     "other_album": ("Another album's story", _from_other_albums),
@@ -57,10 +67,9 @@ def audit_references(
     progress: Progress | None = None,
     *,
     template: bool = False,
+    photos: "StoredPhotos | None" = None,
 ) -> Audit:
     """Every row is scored against the same references: all but each item's first."""
-    if others := [metric for metric in settings.metrics if metric not in REFERENCE_METRICS]:
-        raise UserError(f"The audit is of metrics that use references, and {others[0]} uses none.")
     rows: list[AuditRow] = []
     all_rows = 2 + len(_DAMAGE) + len(systems or ())
 
@@ -68,49 +77,75 @@ def audit_references(
         if progress:
             progress(int(100 * (len(rows) + done / total) / all_rows), 100)
 
-    scorer = Scorer(references, replace(settings, hold_out=True), in_percent)
+    if not references:
+        raise UserError("An audit damages people's stories, and there are none.")
+    scorer = Scorer(references, replace(settings, hold_out=True), in_percent, photos=photos)
     people = scorer.held_out
     if len({told.album for told in people}) < 2:
         raise UserError("An audit needs at least two albums that have two references each.")
+    human = scorer.score("human", people)
+    metrics = [metric for metric in settings.chosen if metric.name in human.scores]
 
-    def scored(name: str, texts: Sequence[str], metrics: Sequence[str] | None = None) -> Result:
-        pairs = zip(people, texts, strict=True)
-        return scorer.score(
-            name, [told._replace(text=text) for told, text in pairs], metrics=metrics
+    def row(name: str, label: str, *results: Result) -> AuditRow:
+        paired = [result for result in results if result.items == human.items]
+        return AuditRow(
+            name,
+            label,
+            results[0].count,
+            {m: value for result in results for m, value in result.scores.items()},
+            {m: bounds for result in results for m, bounds in result.intervals.items()},
+            {
+                metric: (gap.low, gap.high)
+                for result in paired
+                if result is not human
+                for metric, gap in compare(result, human, settings).differences.items()
+                if gap.low is not None and gap.high is not None
+            },
         )
 
-    human = scored("human", [told.text for told in people])
-    rows.append(_row("human", "Template stories" if template else "People's stories", human))
+    rows.append(row("human", "Template stories" if template else "People's stories", human))
     notes = list(human.notes)
     for name, (label, damage) in _DAMAGE.items():
-        texts = damage(people, random.Random(f"{settings.seed} {name}"))
-        if any(text.split() != told.text.split() for text, told in zip(texts, people, strict=True)):
-            rows.append(_row(name, label, scored(name, texts)))
+        told = damage(people, random.Random(f"{settings.seed} {name}"))
+        if any(a.text.split() != b.text.split() for a, b in zip(told, people, strict=True)):
+            rows.append(row(name, label, scorer.score(name, told, metrics=metrics)))
         else:
             notes.append(f"The row '{label}' is left out: it would change none of these stories.")
 
-    # The search sees only the held-out stories, never the references that it is then scored on.
+    nonsense = _nonsense(scorer, metrics)
+    results = [
+        scorer.score("nonsense", [t._replace(text=text, sentences=None) for t in people], None, [m])
+        for m in metrics
+        if (text := nonsense.get(m.name))
+    ]
+    if results:
+        rows.append(row("nonsense", "One nonsense story", *results))
+    for name, stories in (systems or {}).items():
+        result = scorer.score(name, stories, metrics=metrics)
+        rows.append(row(f"system:{name}", name, result))
+        notes += result.notes
+    return Audit.judged(
+        human.signature,
+        rows,
+        {metric.name: metric.direction for metric in metrics},
+        nonsense=nonsense,
+        seed=settings.seed,
+        notes=list(dict.fromkeys(notes)),
+        template=template,
+    )
+
+
+def _nonsense(scorer: Scorer, metrics: Sequence[Metric]) -> dict[str, str]:
+    """The search sees only the held-out stories, never the references that it is then scored on."""
+    searched = [
+        metric
+        for metric in metrics
+        if metric.per_story and metric.direction != "neither" and "model" not in metric.needs
+    ]
+    people = scorer.held_out
     tokens = scorer.protocol.tokens([told.text for told in people])
     group_size = round(sum(map(len, scorer.groups.values())) / len(people))
-    searched = [metric for metric in human.scores if metric != "spice"]
-    found = find_nonsense(tokens, group_size, searched, scorer.protocol.meteor_mode, settings.seed)
-    nonsense = {metric: " ".join(found[metric]) for metric in searched}
-    results = [scored("nonsense", [text] * len(people), [m]) for m, text in nonsense.items()]
-    scores = {metric: value for result in results for metric, value in result.scores.items()}
-    bounds = {metric: pair for result in results for metric, pair in result.intervals.items()}
-    rows.append(AuditRow("nonsense", "One nonsense story", human.count, scores, bounds))
-
-    fooled = {
-        metric: [row.name for row in rows[1:] if row.scores.get(metric, -1) >= value - _ROUNDING]
-        for metric, value in human.scores.items()
-    }
-    for name, stories in (systems or {}).items():
-        result = scorer.score(name, stories)
-        rows.append(_row(f"system:{name}", name, result))
-        notes += result.notes
-    shared = (human.signature, human.count, list(human.scores), rows, nonsense, fooled)
-    return Audit(*shared, settings.seed, list(dict.fromkeys(notes)), template=template)
-
-
-def _row(name: str, label: str, result: Result) -> AuditRow:
-    return AuditRow(name, label, result.count, result.scores, result.intervals)
+    photos = [scorer.story(told).photos for told in people]
+    mode, seed = scorer.protocol.meteor_mode, scorer.settings.seed
+    found = find_nonsense(tokens, photos, group_size, searched, mode, seed)
+    return {name: " ".join(story) for name, story in found.items()}

@@ -4,22 +4,28 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
+from storyjury.db.metric_table import orientation
 from storyjury.engine.metrics.matching.meteor import MODES
 from storyjury.engine.metrics.matching.ngrams import MAX_ORDER, Tokens
+from storyjury.engine.metrics.metric import Metric
 from storyjury.engine.metrics.scoring.references import ReferenceIndex
+from storyjury.engine.metrics.story import Photo, Story
 
 _Story = tuple[str, ...]
 _PHRASES_PER_LENGTH = 40
 _EDITS_PER_ROUND = 12
 # Rounds, and groups of references to try each edit on.
 _EFFORT = (40, 100)
-_EFFORT_WITH_THE_JAR = (8, 12)
+_EFFORT_WHEN_SLOW = (8, 12)
 
 
 def find_nonsense(
     stories: Sequence[Tokens],
+    photos: Sequence[Sequence[Photo]],
     group_size: int,
-    metrics: Sequence[str],
+    metrics: Sequence[Metric],
     meteor_mode: str,
     seed: int,
 ) -> dict[str, list[str]]:
@@ -37,17 +43,25 @@ def find_nonsense(
     starts = [_strung(phrases[order], length, rng) for order in range(MAX_ORDER) for _ in range(3)]
     found = {}
     for metric in metrics:
-        slow = metric == "meteor" and MODES[meteor_mode].needs_jar
-        rounds, sample = _EFFORT_WITH_THE_JAR if slow else _EFFORT
-        items = range(min(sample, len(groups)))
-        climber = _Climber(index, metric, items, random.Random(f"{seed} {metric}"))
-        found[metric] = list(climber.climb(starts, phrases, rounds))
+        # A function is called story by story, and the jar is another process.
+        slow = metric.signature or (metric.name == "meteor" and MODES[meteor_mode].needs_jar)
+        rounds, sample = _EFFORT_WHEN_SLOW if slow else _EFFORT
+        shown = photos[: min(sample, len(groups))]
+        climber = _Climber(index, metric, shown, random.Random(f"{seed} {metric.name}"))
+        found[metric.name] = list(climber.climb(starts, phrases, rounds))
     return found
 
 
 class _Climber:
-    def __init__(self, index: ReferenceIndex, metric: str, items: range, rng: random.Random):
-        self._index, self._metric, self._items, self._rng = index, metric, items, rng
+    def __init__(
+        self,
+        index: ReferenceIndex,
+        metric: Metric,
+        photos: Sequence[Sequence[Photo]],
+        rng: random.Random,
+    ) -> None:
+        self._index, self._metric, self._photos, self._rng = index, metric, photos, rng
+        self._items = range(len(photos))
 
     def climb(self, starts: list[_Story], phrases: list[Counter[_Story]], rounds: int) -> _Story:
         score, story = self._best(starts)
@@ -60,9 +74,11 @@ class _Climber:
         size = len(self._items)
         candidates = [story for story in stories for _ in self._items]
         items = list(self._items) * len(stories)
-        found = self._index.statistics([self._metric], candidates, items)[self._metric]
+        told = (Story(" ".join(story), shown) for story in stories for shown in self._photos)
+        (found,) = self._index.statistics([self._metric], candidates, items, None, told).values()
         scores = found.formula(found.rows.reshape(len(stories), size, -1).sum(axis=1))
-        return max(zip(scores.tolist(), stories, strict=True))
+        merits = np.nan_to_num(orientation(self._metric.direction) * scores, nan=-np.inf)
+        return max(zip(merits.tolist(), stories, strict=True))
 
     def _edited(self, story: _Story, phrases: list[Counter[_Story]]) -> _Story:
         """With up to a few tokens cut out at one place, and usually a phrase put in."""

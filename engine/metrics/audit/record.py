@@ -1,15 +1,22 @@
 """What an audit found, and the form in which a workspace keeps it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from storyjury.db.errors import UserError
+from storyjury.db.metric_table import Direction, orientation
 
 if TYPE_CHECKING:
     from storyjury.db.datasets import Dataset
     from storyjury.db.workspace import Workspace
 
-FORMAT = 1
+FORMAT = 2  # 1 has no paired intervals, and only metrics of which more is better.
+_ROUNDING = 1e-9
+MARKS = (
+    "{above} As good as the first row, or better. {level} Cannot be told from it: the 95% interval "
+    "of their paired difference includes 0. Every row is scored without each item's first "
+    "reference, which is the first row's story, so a system's scores differ from the leaderboard's."
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,12 @@ class AuditRow:
     count: int
     scores: dict[str, float]
     intervals: dict[str, tuple[float, float]]
+    # The paired interval of this row's score less people's.
+    differences: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    @property
+    def damaged(self) -> bool:
+        return self.name != "human" and not self.name.startswith("system:")
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,48 @@ class Audit:
     notes: list[str]
     split: str | None = None
     template: bool = False  # The references come from templates, not from people.
+    # Per metric, the damaged rows whose paired difference from people may be nothing.
+    cannot_tell: dict[str, list[str]] = field(default_factory=dict)
+    directions: dict[str, Direction] = field(default_factory=dict)
+
+    @classmethod
+    def judged(
+        cls, signature: str, rows: list[AuditRow], directions: dict[str, Direction], **rest: Any
+    ) -> "Audit":
+        metrics = list(directions)
+        audit = cls(
+            signature, rows[0].count, metrics, rows, fooled={}, directions=directions, **rest
+        )
+        damaged = [row for row in rows if row.damaged]
+        for metric in metrics:
+            audit.fooled[metric] = [r.name for r in damaged if audit.at_or_above(r, metric)]
+            audit.cannot_tell[metric] = [r.name for r in damaged if audit.level(r, metric)]
+        return audit
+
+    def at_or_above(self, row: AuditRow, metric: str) -> bool:
+        direction = self.directions.get(metric, "higher")
+        if row.name == "human" or metric not in row.scores or direction == "neither":
+            return False
+        lead = row.scores[metric] - self.rows[0].scores[metric]
+        return orientation(direction) * lead >= -_ROUNDING
+
+    def level(self, row: AuditRow, metric: str) -> bool:
+        """Without an interval, only an equal score cannot be told from people's."""
+        if row.name == "human" or metric not in row.scores:
+            return False
+        lead = row.scores[metric] - self.rows[0].scores[metric]
+        low, high = row.differences.get(metric, (lead, lead))
+        return low - _ROUNDING <= 0 <= high + _ROUNDING
+
+    def mark(self, row: AuditRow, metric: str, above: str, level: str) -> str:
+        return level if self.level(row, metric) else above * self.at_or_above(row, metric)
+
+    def verdict(self, metric: str) -> tuple[list[str], list[str]]:
+        """The damaged rows that it prefers to people's, and those it cannot tell from them."""
+        damaged = [row for row in self.rows if row.damaged]
+        marks = [(row.label.lower(), self.mark(row, metric, "above", "level")) for row in damaged]
+        above, level = ([label for label, m in marks if m == kind] for kind in ("above", "level"))
+        return above, level
 
     def as_record(self) -> dict[str, Any]:
         return {"format": FORMAT, **asdict(self)}
@@ -46,17 +101,25 @@ def latest_audit(workspace: "Workspace", dataset: "Dataset") -> Audit | None:
     if record is None:
         return None
     try:
-        if record.pop("format") > FORMAT:
+        if (version := record.pop("format")) > FORMAT:
             raise UserError(
                 f"The audit of {dataset.name!r} was made by a newer Storyjury. Upgrade to open it."
             )
         record["rows"] = [
-            AuditRow(**row | {"intervals": {m: tuple(v) for m, v in row["intervals"].items()}})
+            AuditRow(
+                **row | {key: _bounds(row.get(key, {})) for key in ("intervals", "differences")}
+            )
             for row in record["rows"]
         ]
+        if version == 1:
+            record["notes"].append("This audit has no paired intervals. Audit again for them.")
         return Audit(**record)
     except (TypeError, LookupError, AttributeError):
         raise UserError(
             f"The audit of {dataset.name!r} is damaged. "
             f"`storyjury audit {dataset.name}` makes a new one."
         ) from None
+
+
+def _bounds(listed: dict[str, list[float]]) -> dict[str, tuple[float, float]]:
+    return {metric: (low, high) for metric, (low, high) in listed.items()}

@@ -1,25 +1,33 @@
 """The corpus scores that a workspace holds, ready to be shown. Nothing here needs torch."""
 
-from pandas import DataFrame
+from collections.abc import Iterable
 
 from storyjury.db.datasets import Dataset
+from storyjury.db.metric_table import IMPORTED, in_usual_order
 from storyjury.db.scores import load_system_scores
 from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.reports.board import Board, Score, boards
 
 
-def leaderboard(workspace: Workspace, dataset: Dataset, split: str = "test") -> DataFrame:
-    """One row per system, signature and metric. Only rows of one signature can be compared.
-
-    Beside the columns of `load_system_scores`: `coverage` is the share of the split behind the
-    score, and `flagged` marks one that rests on other items than most in its column do.
-    """
+def leaderboard(workspace: Workspace, dataset: Dataset, split: str = "test") -> list[Score]:
+    """One score per system, signature and metric, with the metrics in their usual order."""
     with workspace.read() as connection:
-        scores = load_system_scores(connection, dataset.id)
-    scores = scores[scores["split"] == split].reset_index(drop=True)
-    column = ["signature", "metric"]
-    peers = scores.groupby([*column, "subset"])["system"].transform("size")
-    commonest_first = scores.assign(peers=peers).sort_values(["peers", "count"], ascending=False)
-    usual = commonest_first.groupby(column)["subset"].transform("first").sort_index()
-    return scores.assign(
-        coverage=scores["count"] / scores["total"], flagged=scores["subset"] != usual
-    )
+        stored = load_system_scores(connection, dataset.id, split)
+    scores = [
+        Score(system, s.metric, s.signature, s.value, s.bounds, s.count, s.total, s.subset)
+        for system, s in stored
+    ]
+    order = in_usual_order(score.metric for score in scores)
+    return sorted(scores, key=lambda score: (order.index(score.metric), score.system))
+
+
+def usual_first(scores: Iterable[Score], by: str | None, template: bool) -> list[Board]:
+    """The default protocol's board leads, however many systems were scored under another."""
+
+    def place(board: Board) -> tuple[bool, bool, bool, int, str]:
+        signature = board.signature
+        protocol = signature.partition("|")[0]
+        departs = "held-out" in signature or "whitespace" in signature
+        return departs, protocol == IMPORTED, protocol != "vist", -len(board.systems), signature
+
+    return sorted(boards(scores, by, template), key=place)

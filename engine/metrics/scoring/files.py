@@ -4,7 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, cast
+
+import numpy as np
 
 from storyjury.db.errors import UserError
 from storyjury.db.files import predictions as prediction_files
@@ -15,47 +17,88 @@ from storyjury.db.files.predictions import Prediction, parse_predictions, predic
 from storyjury.db.files.references import parse_references, references_in
 from storyjury.db.files.roles import USUAL, Columns
 from storyjury.db.files.text import read_bytes
+from storyjury.engine.metrics.metric import Progress
 from storyjury.engine.metrics.scoring.ranking import Entrant, rank_entrants
 from storyjury.engine.metrics.scoring.results import Report, Settings
-from storyjury.engine.metrics.scoring.scorer import Progress, Scorer
-from storyjury.engine.metrics.table import needs_model
-from storyjury.engine.systems.keys import Telling, locate
+from storyjury.engine.metrics.scoring.scorer import Scorer
+from storyjury.engine.systems.keys import Located, Telling, locate
 
-Source = str | os.PathLike[str] | Mapping[Any, Any]
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source: TypeAlias = "str | os.PathLike[str] | Mapping[Any, Any] | DataFrame"
 
 
 def score_sources(
     systems: Mapping[str, Source],
-    references: Source | list[Path],
+    references: "Source | list[Path] | None",
     settings: Settings,
     keys: str | None = None,
     progress: Progress | None = None,
     columns: Columns = USUAL,
 ) -> Report:
-    if modelled := next(filter(needs_model, settings.metrics), None):
-        raise UserError(
-            f"The metric {modelled} looks at the photos, which these files do not have. "
-            "Add the stories with `storyjury systems import`, then score that system."
-        )
+    for metric in settings.chosen:
+        if "photos" in metric.needs:
+            raise UserError(
+                f"The metric {metric.name} looks at the photos, which these files do not have. "
+                "Add the stories with `storyjury systems import`, then score that system."
+            )
+        if references is None and "references" in metric.needs:
+            raise UserError(
+                f"{metric.label} needs people's stories. Give both --predictions FILE and "
+                "--references FILE, or choose metrics that need none: --metrics length,repetition."
+            )
     columns.check_roles({*prediction_files.ROLES, *reference_files.ROLES})
-    known = _read_reference_files(references, columns)
+    known = (
+        Found[Telling]([], []) if references is None else _read_reference_files(references, columns)
+    )
     told = {name: _read_predictions(source, name, columns) for name, source in systems.items()}
     read = [account for found in (*told.values(), known) for account in found.accounts]
     columns.check_used(read)
-    scorer = Scorer(known.stories, settings, progress)
+    places = [] if known.stories else [_placed(p) for found in told.values() for p in found.stories]
+    scorer = Scorer(known.stories, settings, progress, places)
     entrants = []
     for name, found in told.items():
-        label = name if isinstance(systems[name], Mapping) else str(systems[name])
-        _check_alignment(label, found.lines, "the references", known.lines)
+        label = str(systems[name]) if is_path(systems[name]) else name
+        if known.stories:
+            _check_alignment(label, found.lines, "the references", known.lines)
         by_system: dict[str, list[Prediction]] = {}
         for one in found.stories:
             own = one.system and (f"{name}/{one.system}" if len(systems) > 1 else one.system)
             by_system.setdefault(own or name, []).append(one)
         for system, predictions in by_system.items():
-            located = locate(predictions, known.stories, label, keys)
+            if known.stories:
+                located = locate(predictions, known.stories, label, keys)
+            else:
+                located = Located(list(map(_placed, predictions)), "album", [])
             notes = [*located.notes, *_repeats(located.stories, scorer, system)]
             entrants.append(Entrant(system, located.stories, scorer, notes=notes))
     return replace(rank_entrants(entrants, settings), read=read)
+
+
+def is_path(source: object) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(source, str | os.PathLike)
+
+
+def _placed(told: Prediction) -> Telling:
+    """Without references, a story is wherever its own file says."""
+    own_key = told.key if told.photos is None else None
+    sequence = " ".join(told.photos) if told.photos else told.key
+    return Telling(
+        told.text, told.album or told.key, sequence, own_key, told.photos, told.sentences
+    )
+
+
+def _as_file(frame: "DataFrame", name: str) -> tuple[bytes, str]:
+    """A frame is read as the table that it would be saved as, so both give the same scores."""
+    if not hasattr(frame, "to_csv"):
+        raise UserError(f"{name} must be a path, a mapping or a DataFrame, not {frame!r:.40}.")
+    if frame.ndim == 1:
+        frame = frame.to_frame("text").rename_axis("id")  # type: ignore[operator]
+    if any(frame.index.names) or frame.index.dtype.kind != "i":
+        frame = frame.reset_index(names=None if any(frame.index.names) else "id")
+    listed = frame.map(lambda cell: cell.tolist() if isinstance(cell, np.ndarray) else cell)
+    return listed.to_csv(index=False).encode(errors="replace"), f"{name} (a DataFrame)"
 
 
 def _check_alignment(one: str, lines: int | None, other: str, other_lines: int | None) -> None:
@@ -85,7 +128,7 @@ def name_files(paths: Sequence[Path]) -> dict[str, Source]:
     raise UserError("The same file of predictions is named twice.")
 
 
-def read_references(sources: Source | list[Path], columns: Columns = USUAL) -> Found[Telling]:
+def read_references(sources: "Source | list[Path]", columns: Columns = USUAL) -> Found[Telling]:
     """For commands that read nothing else."""
     columns.check_roles(reference_files.ROLES)
     found = _read_reference_files(sources, columns)
@@ -93,10 +136,12 @@ def read_references(sources: Source | list[Path], columns: Columns = USUAL) -> F
     return found
 
 
-def _read_reference_files(sources: Source | list[Path], columns: Columns) -> Found[Telling]:
+def _read_reference_files(sources: "Source | list[Path]", columns: Columns) -> Found[Telling]:
     if isinstance(sources, Mapping):
         keyed = references_in(sources, "references")
         return Found([Telling(text, key) for key, text in keyed], [])
+    if not (isinstance(sources, list) or is_path(sources)):
+        return _references_in(*_as_file(cast("DataFrame", sources), "references"), columns)
     paths = list(map(Path, sources)) if isinstance(sources, list) else [Path(sources)]
     if len({path.resolve() for path in paths}) != len(paths) or not paths:
         raise UserError("Name each file of references once.")
@@ -112,10 +157,16 @@ def _read_reference_files(sources: Source | list[Path], columns: Columns) -> Fou
     return Found(stories, [account for found in files for account in found.accounts], first.lines)
 
 
+def _references_in(raw: bytes, source: str, columns: Columns) -> Found[Telling]:
+    """Empty for a VIST story file."""
+    if (keyed := parse_references(raw, source, columns)) is None:
+        return Found([], [])
+    return Found([Telling(text, key) for key, text in keyed.stories], keyed.accounts, keyed.lines)
+
+
 def _read_reference_file(path: Path, columns: Columns) -> Found[Telling]:
-    if (keyed := parse_references(read_bytes(path), str(path), columns)) is not None:
-        stories = [Telling(text, key) for key, text in keyed.stories]
-        return Found(stories, keyed.accounts, keyed.lines)
+    if (keyed := _references_in(read_bytes(path), str(path), columns)).stories:
+        return keyed
     from storyjury.engine.data.vist import read_stories  # It brings in the database's libraries.
 
     sequences: dict[tuple[str, tuple[str, ...]], str] = {}
@@ -137,7 +188,9 @@ def _read_reference_file(path: Path, columns: Columns) -> Found[Telling]:
 def _read_predictions(source: Source, name: str, columns: Columns) -> Found[Prediction]:
     if isinstance(source, Mapping):
         return Found(predictions_in(source, name), [])
-    return parse_predictions(read_bytes(Path(source)), str(source), columns)
+    if is_path(source):
+        return parse_predictions(read_bytes(Path(source)), str(source), columns)
+    return parse_predictions(*_as_file(cast("DataFrame", source), name), columns)
 
 
 def _repeats(stories: Sequence[Telling], scorer: Scorer, system: str) -> list[str]:

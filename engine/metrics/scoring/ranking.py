@@ -1,12 +1,11 @@
 """Scores several systems side by side, and tests whether they differ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from storyjury.db.errors import UserError, some_of
-from storyjury.engine.metrics.matching.ngrams import Floats
 from storyjury.engine.metrics.matching.statistics import Statistics
 from storyjury.engine.metrics.scoring.resampling import difference
 from storyjury.engine.metrics.scoring.results import Comparison, Report, Result, Settings
@@ -19,7 +18,6 @@ class Entrant:
     name: str
     stories: Sequence[Telling]
     scorer: Scorer
-    measured: dict[str, Floats] = field(default_factory=dict)
     notes: Sequence[str] = ()
 
 
@@ -35,19 +33,22 @@ def rank_entrants(entrants: Sequence[Entrant], settings: Settings) -> Report:
             shared = [f"Only the {len(only):,} {unit}s that every system covers are scored."]
     results = []
     for entrant in entrants:
-        result = entrant.scorer.score(entrant.name, entrant.stories, only, entrant.measured)
+        result = entrant.scorer.score(entrant.name, entrant.stories, only)
         results.append(replace(result, notes=[*entrant.notes, *result.notes, *shared]))
     others = results[1:] if settings.paired else []
-    return Report(results, [_compare(other, results[0], settings) for other in others], unit)
+    return Report(results, [compare(other, results[0], settings) for other in others], unit)
 
 
-def _compare(result: Result, baseline: Result, settings: Settings) -> Comparison:
-    if (result.signature, result.items) != (baseline.signature, baseline.items):
-        raise ValueError("A paired test needs the same references and items on both sides.")
+def compare(result: Result, baseline: Result, settings: Settings) -> Comparison:
     differences = {}
     for metric, mine in result.statistics.items():
         if (theirs := baseline.statistics.get(metric)) is None:
             continue
+        if (result.signatures[metric], result.items) != (
+            baseline.signatures[metric],
+            baseline.items,
+        ):
+            raise ValueError("A paired test needs the same references and items on both sides.")
         both = ~np.isnan(mine.per_story() + theirs.per_story())
         if both.any():
             a, b = (Statistics(s.rows * both[:, None], s.formula) for s in (mine, theirs))

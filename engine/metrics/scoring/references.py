@@ -1,30 +1,30 @@
 """Scores token lists against groups of references. Evaluation and RL rewards both use this."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, partial
 from itertools import chain
 
 import numpy as np
 
-from storyjury.db.errors import unknown_name
-from storyjury.engine.metrics.matching.meteor import meteor
 from storyjury.engine.metrics.matching.ngrams import Floats, Integers, Tokens
-from storyjury.engine.metrics.matching.overlap import OVERLAP_METRICS, NgramIndex
+from storyjury.engine.metrics.matching.overlap import NgramIndex
 from storyjury.engine.metrics.matching.pairs import Pairs
-from storyjury.engine.metrics.matching.rouge import rouge_l
-from storyjury.engine.metrics.matching.spice import spice
 from storyjury.engine.metrics.matching.statistics import Statistics
-from storyjury.engine.metrics.table import REFERENCE_METRICS
+from storyjury.engine.metrics.metric import Cases, Matches, measure
+from storyjury.engine.metrics.story import Story
+from storyjury.engine.metrics.table import Named, one_metric, parse_metrics
+
+Items = Sequence[int] | Integers
 
 
 class ReferenceIndex:
     """Built once from each item's references; a call then costs only what its candidates do.
 
-    Scores are on the 0-100 scale. CIDEr's frequencies come from all of these groups.
+    CIDEr's frequencies come from all of these groups.
     """
 
     def __init__(self, groups: Sequence[Sequence[Tokens]], meteor_mode: str = "hter") -> None:
-        self._references = list(chain.from_iterable(groups))
+        self._groups, self._references = groups, list(chain.from_iterable(groups))
         self._sizes = np.fromiter(map(len, groups), np.int64, len(groups))
         self._stops = np.cumsum(self._sizes)
         self._meteor_mode = meteor_mode
@@ -34,28 +34,47 @@ class ReferenceIndex:
         return NgramIndex(self._references, self._sizes)
 
     def score(
-        self, metric: str, candidates: Sequence[Tokens], items: Sequence[int] | Integers
+        self,
+        metric: Named,
+        candidates: Sequence[Tokens],
+        items: Items,
+        stories: Iterable[Story] | None = None,
     ) -> Floats:
         """Each candidate's score against the references of its item."""
-        return self.statistics([metric], candidates, items)[metric].per_story()
+        if not (chosen := one_metric(metric)).per_story:
+            alone = zip(candidates, items, strict=True)
+            return np.array([self.corpus(chosen, [tokens], [item]) for tokens, item in alone])
+        return self.statistics([chosen], candidates, items, None, stories)[chosen.name].per_story()
 
-    def corpus(
-        self, metric: str, candidates: Sequence[Tokens], items: Sequence[int] | Integers
-    ) -> float:
-        return self.statistics([metric], candidates, items)[metric].corpus()
+    def corpus(self, metric: Named, candidates: Sequence[Tokens], items: Items) -> float:
+        (found,) = self.statistics([metric], candidates, items).values()
+        return found.corpus()
 
     def statistics(
         self,
-        metrics: Collection[str],
+        metrics: Iterable[Named],
         candidates: Sequence[Tokens],
-        items: Sequence[int] | Integers,
+        items: Items,
         without: Sequence[int] | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        stories: Iterable[Story] | None = None,
     ) -> dict[str, Statistics]:
+        """`stories` are the candidates with their sentences and photos, where those are known."""
+        met = self.matches(candidates, items, without)
+
+        def told() -> list[Story]:
+            bare = (Story(" ".join(tokens)) for tokens in candidates)
+            skips = [-1] * len(items) if without is None else without
+            return [
+                Story(s.text, s.photos, s.per_photo, s.key, partial(self._texts, item, skip))
+                for s, item, skip in zip(stories or bare, items, skips, strict=True)
+            ]
+
+        return measure(parse_metrics(metrics), Cases(candidates, lambda _: met, cache(told)))
+
+    def matches(
+        self, candidates: Sequence[Tokens], items: Items, without: Sequence[int] | None = None
+    ) -> Matches:
         """`without` gives, per candidate, the place in its group of a reference to skip, or -1."""
-        for metric in metrics:
-            if metric not in REFERENCE_METRICS:
-                raise unknown_name("metric", metric, REFERENCE_METRICS)
         if len(candidates) != len(items):
             raise ValueError(f"{len(candidates)} candidates came with {len(items)} items.")
         groups = np.asarray(items, np.int64)
@@ -63,14 +82,7 @@ class ReferenceIndex:
         first = stop - self._sizes[groups]
         skipped = np.asarray(-1 if without is None else without, np.int64)
         pairs = Pairs.between(first, stop, np.where(skipped < 0, stop, first + skipped))
-        found: dict[str, Statistics] = {}
-        if any(metric in OVERLAP_METRICS for metric in metrics):
-            found |= self._ngrams.statistics(candidates, pairs)
-        if "rouge_l" in metrics:
-            found["rouge_l"] = rouge_l(candidates, self._references, pairs)
-        if "meteor" in metrics:
-            mode = self._meteor_mode
-            found["meteor"] = meteor(candidates, self._references, pairs, mode, progress)
-        if "spice" in metrics:
-            found["spice"] = spice(candidates, self._references, pairs)
-        return {metric: found[metric] for metric in metrics}
+        return Matches(candidates, self._references, pairs, lambda: self._ngrams, self._meteor_mode)
+
+    def _texts(self, item: int, skip: int) -> list[str]:
+        return [" ".join(tokens) for at, tokens in enumerate(self._groups[item]) if at != skip]

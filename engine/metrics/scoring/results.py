@@ -3,13 +3,16 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from storyjury.db.errors import UserError
 from storyjury.db.files.account import Account
 from storyjury.engine.metrics.matching.ngrams import Floats
 from storyjury.engine.metrics.matching.statistics import Statistics
+from storyjury.engine.metrics.metric import Metric
+from storyjury.engine.metrics.scoring import signatures as signing
 from storyjury.engine.metrics.scoring.resampling import Difference
-from storyjury.engine.metrics.table import DEFAULT_METRICS
+from storyjury.engine.metrics.table import DEFAULT_METRICS, Named, parse_metrics
 
 RESAMPLES = 1000
 _MOST_RESAMPLES = 1_000_000
@@ -18,7 +21,7 @@ _MOST_RESAMPLES = 1_000_000
 @dataclass(frozen=True)
 class Settings:
     protocol: str = "vist"
-    metrics: tuple[str, ...] = DEFAULT_METRICS
+    metrics: Sequence[Named] = DEFAULT_METRICS
     keep_whitespace: bool = False
     hold_out: bool = False  # Leave out each item's first reference, which `human` is scored on.
     common: bool = False  # Score only the items that every system has.
@@ -32,27 +35,29 @@ class Settings:
         if self.seed < 0:
             raise UserError("The seed cannot be negative.")
 
+    @cached_property
+    def chosen(self) -> tuple[Metric, ...]:
+        return parse_metrics(self.metrics)
+
 
 @dataclass(frozen=True)
 class Result:
-    """One system's scores, on the 0-100 scale."""
+    """One system's scores, each on its metric's scale."""
 
     system: str
-    signature: str
+    signatures: dict[str, str]  # By metric.
     scores: dict[str, float]
     intervals: dict[str, tuple[float, float]]
-    total: int  # The items that have references.
+    total: int  # The items that could be scored.
     notes: list[str]
     items: list[str] = field(repr=False)  # Those that were scored: albums, or sequences.
     keys: list[str] = field(repr=False)  # What the predictions called them.
     albums: list[str] = field(repr=False)
     statistics: dict[str, Statistics] = field(repr=False, compare=False)
-    weights: dict[str, str] = field(default_factory=dict)  # Per reward metric, its run's digest.
 
-    def signed(self, metric: str, signature: str | None = None) -> str:
-        """The signature, lengthened for a metric that depends on a run's weights."""
-        model = f"|weights:{self.weights[metric]}" if metric in self.weights else ""
-        return (signature or self.signature) + model
+    @property
+    def signature(self) -> str:
+        return signing.joint_signature(self.signatures)
 
     @property
     def count(self) -> int:

@@ -1,58 +1,72 @@
 """Applies a protocol: groups the references, picks each item's prediction, and scores it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from storyjury.db.errors import UserError, some_of
-from storyjury.db.metric_table import metric_label
-from storyjury.engine.java import MetricUnavailable
-from storyjury.engine.metrics.builtin.diversity import (
-    STORY_MEASURES,
-    distinct_ngrams,
-    story_measures,
-)
-from storyjury.engine.metrics.matching.ngrams import Floats, sum_by
-from storyjury.engine.metrics.matching.statistics import Statistics, averaged
+from storyjury.engine.metrics.matching.statistics import Statistics
+from storyjury.engine.metrics.metric import Cases, Matches, Memory, Metric, Progress, measure
 from storyjury.engine.metrics.scoring.cautions import cautions, has_numbered_placeholders
 from storyjury.engine.metrics.scoring.protocols import get_protocol
 from storyjury.engine.metrics.scoring.references import ReferenceIndex
 from storyjury.engine.metrics.scoring.resampling import intervals
 from storyjury.engine.metrics.scoring.results import Result, Settings
-from storyjury.engine.metrics.table import DISTINCT, REFERENCE_METRICS
+from storyjury.engine.metrics.scoring.signatures import signed
+from storyjury.engine.metrics.story import Photo, Story
 from storyjury.engine.systems.keys import NO_PHOTOS, Telling
 
-Progress = Callable[[int, int], None]
+if TYPE_CHECKING:
+    from storyjury.engine.metrics.photos import StoredPhotos
+
 _TokenLists = list[list[str]]
-_MAY_FAIL = ("meteor", "spice")
-_STORIES_AT_ONCE = 2000  # Bounds memory, since each is scored once per reference.
 
 
 class Scorer:
+    """`places` adds items without references. They count unless a metric needs references."""
+
     def __init__(
-        self, references: Sequence[Telling], settings: Settings, progress: Progress | None = None
+        self,
+        references: Sequence[Telling],
+        settings: Settings,
+        progress: Progress | None = None,
+        places: Sequence[Telling] = (),
+        photos: "StoredPhotos | None" = None,
+        memory: Memory | None = None,
     ) -> None:
-        self.settings = settings
+        self.settings, self.references = settings, references
         self.protocol = get_protocol(settings.protocol)
         self.unavailable: dict[str, str] = {}  # Metrics that cannot be had here, with the reason.
-        self._references = references
-        self._progress = progress
+        self.memory = memory or Memory()
+        self._progress, self._photos = progress, photos
         self._indexes: dict[tuple[tuple[str, ...], bool], ReferenceIndex] = {}
-        self._by_sequence = self.protocol.unit == "sequence" and references[0].sequence is not None
-        self.groups: dict[str, list[int]] = {}
+        first = (references or places)[0]
+        self._by_sequence = self.protocol.unit == "sequence" and first.sequence is not None
+        groups: dict[str, list[int]] = {}
         for number, told in enumerate(references):
-            self.groups.setdefault(self.item_of(told) or told.album, []).append(number)
-        self.total = len(self.groups)
+            groups.setdefault(self.item_of(told) or told.album, []).append(number)
+        untold = dict.fromkeys(self.item_of(told) or told.album for told in places)
+        self._untold = [item for item in untold if item not in groups]
+        needy = [metric.name for metric in settings.chosen if "references" in metric.needs]
+        self._takes_untold = not (settings.hold_out or (needy and groups))
+        self.total = len(groups) + len(self._untold) * self._takes_untold
         self.held_out: list[Telling] = []
+        lack = "There are no references to score against."
         if settings.hold_out:
-            self.groups = {item: group for item, group in self.groups.items() if len(group) > 1}
-            self.held_out = [references[group.pop(0)] for group in self.groups.values()]
-            if not self.groups:
-                raise UserError(
-                    f"No {self.protocol.unit} has two references, so a person's story has "
-                    "nothing to be scored against once it is left out."
-                )
+            groups = {item: group for item, group in groups.items() if len(group) > 1} or groups
+            self.held_out = [references[group.pop(0)] for group in groups.values()]
+            lack = (
+                f"No {self.protocol.unit} has two references, so a person's story has "
+                "nothing to be scored against once it is left out."
+            )
+        self.items = [*groups, *self._untold * self._takes_untold]
+        self.groups = {item: group for item, group in groups.items() if group}
+        if not self.items or (not self.groups and len(needy) == len(settings.chosen)):
+            raise UserError(f"{lack} Choose metrics that need none, such as length,repetition.")
+        if not self.groups:
+            self.unavailable |= dict.fromkeys(needy, lack)
 
     def item_of(self, told: Telling) -> str | None:
         return told.sequence if self._by_sequence else told.album
@@ -61,11 +75,12 @@ class Scorer:
         asked = ["held-out:first"] * self.settings.hold_out
         asked += ["whitespace:kept"] * self.settings.keep_whitespace
         asked += ["placeholders:numbered"] * self._numbers_placeholders
-        return self.protocol.signature(set(map(len, self.groups.values())), *asked, *departures)
+        counts = set(map(len, self.groups.values())) or {0}
+        return self.protocol.signature(counts, *asked, *departures)
 
     @cached_property
     def _numbers_placeholders(self) -> bool:
-        texts = [told.text for told in self._references]
+        texts = [told.text for told in self.references]
         return self.protocol.tokeniser == "vist" and has_numbered_placeholders(texts)
 
     def predictions(self, system: str, stories: Sequence[Telling]) -> dict[str, int]:
@@ -81,102 +96,100 @@ class Scorer:
                 f"The stories of {system} {NO_PHOTOS}, and the sequence protocol needs that. "
                 "Use --protocol vist, or a file keyed by sequence."
             )
-        return {item: first[item] for item in self.groups if item in first}
+        return {item: first[item] for item in self.items if item in first}
 
     def score(
         self,
         system: str,
         stories: Sequence[Telling],
         only: Collection[str] | None = None,
-        measured: Mapping[str, Floats] | None = None,
-        metrics: Sequence[str] | None = None,
+        metrics: Sequence[Metric] | None = None,
     ) -> Result:
-        """`measured` holds, for each of `stories`, the metrics that a model has given it."""
         covered = self.predictions(system, stories)
         picks = {item: at for item, at in covered.items() if only is None or item in only}
         if not picks:
             raise UserError(f"No story of {system} has a reference to be scored against.")
-        items, places = tuple(picks), list(picks.values())
-        metrics = metrics or self.settings.metrics
-        spaced = self._tokens(stories)
-        spaced = [spaced[at] for at in places]
-        tokens = self._unspaced(spaced)
-        notes = self._notes(system, covered, items, tokens)
-        known = self._unspaced(self._reference_tokens)
-        own_references = [[known[number] for number in self.groups[item]] for item in items]
-        notes += cautions(system, tokens, own_references, metrics)
-
+        items, told = tuple(picks), [stories[at] for at in picks.values()]
+        metrics = metrics or self.settings.chosen
+        names = [metric.name for metric in metrics]
+        spaced = self.tokens(stories)
         # CIDEr's frequencies are those of the scored references, and a single item has none.
-        indexed = tuple(self.groups) if len(items) == 1 else items
-        numbers = [indexed.index(items[0])] if len(items) == 1 else range(len(items))
-        signature = self.signature(*["idf:all"] * (indexed != items and "cider" in metrics))
-        found = self._against_references(metrics, indexed, spaced, numbers)
-        if any(metric in STORY_MEASURES for metric in metrics):
-            found |= {name: averaged(values) for name, values in story_measures(tokens).items()}
-        for metric, values in (measured or {}).items():
-            if lacking := int(np.isnan(values[places]).sum()):
-                notes.append(
-                    f"{system}: {lacking:,} of {len(items):,} stories have no {metric} score, for "
-                    "want of photos, features or one sentence per photo."
-                )
-            if lacking < len(items):
-                found[metric] = averaged(values[places])
-        found = {metric: found[metric] for metric in metrics if metric in found}
-        scores = {metric: statistics.corpus() for metric, statistics in found.items()}
-        if any(metric in DISTINCT for metric in metrics):
-            scores |= distinct_ngrams(tokens)
-        scores = {metric: scores[metric] for metric in metrics if metric in scores}
-        notes += [f"{metric_label(m)} is left out. {why}" for m, why in self.unavailable.items()]
-        if not scores:
-            raise UserError(" ".join(self.unavailable.values()) or notes[-1])
-        albums = [stories[at].album for at in places]
-        keys = [stories[at].key or item for item, at in picks.items()]
+        indexed = tuple(self.groups) if len(items) == 1 and self.groups else items
+        signature = self.signature(*["idf:all"] * (indexed != items and "cider" in names))
+        cases = self.cases(system, told, [spaced[at] for at in picks.values()], indexed)
+        notes = self._notes(system, covered, items, cases.tokens)
+        known = self._unspaced(self.reference_tokens)
+        own_references = [[known[n] for n in self.groups.get(item, ())] for item in items]
+        notes += cautions(system, cases.tokens, own_references, names)
+
+        found = self.measure(metrics, cases, indexed)
+        lacks = [(m.label, self.unavailable[m.name]) for m in metrics if m.name not in found]
+        notes += [f"{label} is left out. {why}" for label, why in lacks]
+        notes += self._drop_undefined(system, told, metrics, found)
+        if not found:
+            raise UserError(" ".join(dict.fromkeys(self.unavailable.values())) or notes[-1])
+        scores = {name: statistics.corpus() for name, statistics in found.items()}
+        signatures = {m.name: signed(signature, m.signature) for m in metrics if m.name in found}
+        found = {m.name: found[m.name] for m in metrics if m.name in found and m.per_story}
+        albums = [story.album for story in told]
+        keys = [story.key or item for story, item in zip(told, items, strict=True)]
         bounds = intervals(found, albums, self.settings.resamples, self.settings.seed)
         return Result(
-            system, signature, scores, bounds, self.total, notes, list(items), keys, albums, found
+            system, signatures, scores, bounds, self.total, notes, list(items), keys, albums, found
         )
 
-    def jackknife(self, stories: Sequence[Telling] | None, metrics: list[str]) -> dict[str, Floats]:
-        """Every story's score against all of its references but one; NaN where it can have none.
+    def cases(
+        self,
+        system: str,
+        stories: Sequence[Telling],
+        spaced: _TokenLists,
+        indexed: tuple[str, ...],
+        without: Sequence[int] | None = None,
+    ) -> Cases:
+        """`indexed` are the items whose references give CIDEr its frequencies."""
+        tokens, items = self._unspaced(spaced), [self.item_of(told) or "" for told in stories]
 
-        A reference (with `stories` None) goes without itself. A system's story gets the mean over
-        each reference left out in turn, so that neither gains from having more references.
-        """
-        spaced = self._reference_tokens if stories is None else self._tokens(stories)
-        numbers = {item: number for number, item in enumerate(self.groups)}
-        trials: list[list[tuple[int, int, int]]] = []
-        for at, told in enumerate(self._references if stories is None else stories):
-            item = self.item_of(told) or ""
-            group = self.groups.get(item, [])
-            if len(group) == 1:
-                skips = [] if stories is None else [-1]
-            else:
-                skips = [group.index(at)] if stories is None else list(range(len(group)))
-            if at % _STORIES_AT_ONCE == 0:
-                trials.append([])
-            trials[-1] += [(at, numbers[item], skip) for skip in skips]
-        sums: dict[str, Floats] = {}
-        counts = np.zeros(len(spaced))
-        for batch in filter(None, trials):
-            owners, items, without = np.array(batch).T
-            candidates = [spaced[at] for at in owners.tolist()]
-            counts += np.bincount(owners, minlength=len(spaced))
-            for metric, found in self._against_references(
-                metrics, tuple(self.groups), candidates, items.tolist(), without.tolist()
-            ).items():
-                sums[metric] = sums.get(metric, 0) + sum_by(owners, found.per_story(), len(spaced))
-        counts[counts == 0] = np.nan
-        values = {m: total / counts for m, total in sums.items() if m not in self.unavailable}
-        if any(metric in STORY_MEASURES for metric in metrics):
-            values |= story_measures(self._unspaced(spaced))
-        return {metric: values[metric] for metric in metrics if metric in values}
+        def matches(with_spaces: bool) -> Matches:
+            numbers = {item: number for number, item in enumerate(indexed)}
+            index = self._index(indexed, with_spaces and self.settings.keep_whitespace)
+            return index.matches(
+                spaced if with_spaces else tokens, [numbers[item] for item in items], without
+            )
 
-    def _tokens(self, stories: Sequence[Telling]) -> _TokenLists:
-        return self.protocol.tokens([told.text for told in stories], self.settings.keep_whitespace)
+        def told() -> list[Story]:
+            return list(map(self.story, stories, without or [-1] * len(stories)))
+
+        return Cases(tokens, matches, cache(told), self._progress, system, self.memory)
+
+    def story(self, told: Telling, skip: int = -1) -> Story:
+        """As a function sees it. `skip` is the place among its references of one to leave out."""
+        photos = tuple(Photo(key, self._photos) for key in told.photos or ())
+        divided = told.sentences if len(photos) in (0, len(told.sentences or ())) else None
+        references = partial(self._reference_texts, self.item_of(told) or "", skip)
+        key = told.key or told.sequence or told.album
+        return Story(told.text, photos, divided, key, references)
+
+    def measure(
+        self, metrics: Sequence[Metric], cases: Cases, indexed: tuple[str, ...]
+    ) -> dict[str, Statistics]:
+        if len(indexed) == 1 and any(metric.name == "cider" for metric in metrics):
+            self.unavailable["cider"] = (
+                "CIDEr weighs words by how few items' references use them, and there is only one "
+                "item. Give it the references of the whole data set."
+            )
+        return measure(metrics, cases, self.unavailable)
+
+    def tokens(self, stories: Sequence[Telling]) -> _TokenLists:
+        texts = [told.text for told in stories]
+        return self.protocol.tokens(texts, self.settings.keep_whitespace) if texts else []
 
     @cached_property
-    def _reference_tokens(self) -> _TokenLists:
-        return self._tokens(self._references)
+    def reference_tokens(self) -> _TokenLists:
+        return self.tokens(self.references)
+
+    def _reference_texts(self, item: str, skip: int) -> list[str]:
+        group = self.groups.get(item, ())
+        return [self.references[number].text for at, number in enumerate(group) if at != skip]
 
     def _unspaced(self, spaced: _TokenLists) -> _TokenLists:
         if not self.settings.keep_whitespace:
@@ -185,54 +198,62 @@ class Scorer:
 
     def _index(self, items: tuple[str, ...], spaced: bool) -> ReferenceIndex:
         if (items, spaced) not in self._indexes:
-            tokens = self._reference_tokens if spaced else self._unspaced(self._reference_tokens)
+            tokens = self.reference_tokens if spaced else self._unspaced(self.reference_tokens)
             groups = [[tokens[number] for number in self.groups[item]] for item in items]
             if len(self._indexes) >= 4:
                 self._indexes.pop(next(iter(self._indexes)))
             self._indexes[items, spaced] = ReferenceIndex(groups, self.protocol.meteor_mode)
         return self._indexes[items, spaced]
 
-    def _against_references(
+    def _drop_undefined(
         self,
-        metrics: Sequence[str],
-        indexed: tuple[str, ...],
-        spaced: _TokenLists,
-        items: Sequence[int],
-        without: Sequence[int] | None = None,
-    ) -> dict[str, Statistics]:
-        if "cider" in metrics and len(indexed) == 1:
-            self.unavailable["cider"] = (
-                "CIDEr weighs words by how few items' references use them, and there is only one "
-                "item. Give it the references of the whole data set."
-            )
-        wanted = [m for m in metrics if m in REFERENCE_METRICS and m not in self.unavailable]
-        found: dict[str, Statistics] = {}
-        if self.settings.keep_whitespace and "rouge_l" in wanted:
-            wanted.remove("rouge_l")  # The usual scorer counts spaces in this metric alone.
-            found |= self._index(indexed, True).statistics(["rouge_l"], spaced, items, without)
-        quick = [metric for metric in wanted if metric not in _MAY_FAIL]
-        for batch in filter(None, [quick, *([m] for m in wanted if m in _MAY_FAIL)]):
-            index, tokens = self._index(indexed, False), self._unspaced(spaced)
-            try:
-                found |= index.statistics(batch, tokens, items, without, self._progress)
-            except MetricUnavailable as error:
-                self.unavailable[batch[0]] = str(error)
-        return found
+        system: str,
+        stories: Sequence[Telling],
+        metrics: Sequence[Metric],
+        found: dict[str, Statistics],
+    ) -> list[str]:
+        """Take out of `found` the metrics that scored no story, and say what each could not see."""
+        notes, of_all = [], f"of {len(stories):,} stories"
+        alone = sum(self.item_of(told) not in self.groups for told in stories)
+        for metric in (metric for metric in metrics if metric.name in found):
+            name = metric.name
+            if alone and name in self.memory.read_references:
+                notes.append(
+                    f"{system}: {name} reads references, and {alone:,} {of_all} have none."
+                )
+            lacking = int(np.isnan(found[name].per_story()).sum())
+            if "photos" in metric.needs and not any(told.photos for told in stories):
+                notes.append(f"The stories of {system} {NO_PHOTOS}, and {name} needs that.")
+            elif lacking:
+                why = metric.undefined
+                notes.append(f"{system}: {lacking:,} {of_all} have no {name} score: {why}.")
+            if lacking == len(stories):
+                del found[name]
+        return notes
 
     def _notes(
-        self, system: str, covered: Collection[str], items: Sequence[str], tokens: _TokenLists
+        self,
+        system: str,
+        covered: Collection[str],
+        items: Sequence[str],
+        tokens: Sequence[Sequence[str]],
     ) -> list[str]:
         notes, units = [], f"{self.protocol.unit}s"
-        if missing := [item for item in self.groups if item not in covered]:
+        if missing := [item for item in self.items if item not in covered]:
             notes.append(
-                f"{system}: stories are missing for {len(missing):,} of {len(self.groups):,} "
+                f"{system}: stories are missing for {len(missing):,} of {len(self.items):,} "
                 f"{units}, which are left out: {some_of(missing)}."
             )
-        if alone := self.total - len(self.groups):
+        if alone := self.total - len(self.items):
             notes.append(f"{alone:,} {units} have only the held-out reference, and are left out.")
+        if self._untold and not self._takes_untold:
+            notes.append(
+                f"{len(self._untold):,} {units} have no reference, and are left out. Metrics that "
+                "need none cover them when they are asked for alone."
+            )
         if empty := [item for item, story in zip(items, tokens, strict=True) if not story]:
             notes.append(f"Empty stories score 0. {system} has {len(empty):,}: {some_of(empty)}.")
-        if blank := [told.album for told in self._references if not told.text.strip()]:
+        if blank := [told.album for told in self.references if not told.text.strip()]:
             notes.append(
                 f"Empty references lower CIDEr. There are {len(blank):,}, in: {some_of(blank)}."
             )

@@ -1,33 +1,45 @@
 """Scores a workspace's systems, and keeps the scores for the browser and for analysis."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
-from storyjury.db.datasets import Dataset, get_dataset
+from sqlalchemy import Connection
+
+from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError, some_of
+from storyjury.db.metric_table import BUILT_IN
 from storyjury.db.scores import (
     SystemScore,
+    drop_scores,
     lock_system,
+    score_signatures,
     scored_metrics,
-    store_audit,
     store_story_scores,
     store_system_scores,
 )
 from storyjury.db.systems import HUMAN, Story, System, load_stories
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.audit.auditing import audit_references
-from storyjury.engine.metrics.audit.record import Audit
 from storyjury.engine.metrics.matching.ngrams import Floats
-from storyjury.engine.metrics.scoring.learned import model_scores, weights_digests
+from storyjury.engine.metrics.metric import Memory, Progress
+from storyjury.engine.metrics.photos import StoredPhotos
+from storyjury.engine.metrics.scoring.jackknife import JACKKNIFE, jackknife
 from storyjury.engine.metrics.scoring.ranking import Entrant, rank_entrants
 from storyjury.engine.metrics.scoring.results import Report, Result, Settings, subset_digest
-from storyjury.engine.metrics.scoring.scorer import Progress, Scorer
-from storyjury.engine.metrics.table import needs_model, parse_metrics
-from storyjury.engine.systems.keys import NO_PHOTOS
+from storyjury.engine.metrics.scoring.scorer import Scorer
+from storyjury.engine.metrics.scoring.signatures import parts, signed
+from storyjury.engine.metrics.table import DEFAULT_METRICS, Metrics, parse_metrics
 from storyjury.engine.systems.tellings import StoredSplit, stories_in_split
 
-JACKKNIFE = "jackknife:yes"
+
+@dataclass(frozen=True)
+class Scored:
+    """What is to be stored for one system and split."""
+
+    system: System
+    stories: list[Story]
+    values: dict[tuple[str, str], Floats]  # By metric and signature; NaN where a story has none.
+    corpus: list[SystemScore]
 
 
 def score_system(
@@ -35,7 +47,7 @@ def score_system(
     system: System,
     split: str = "test",
     protocol: str = "vist",
-    metrics: Iterable[str] | None = None,
+    metrics: Metrics = None,
     progress: Progress | None = None,
 ) -> Result:
     """Store a score for each of the system's stories, and its corpus scores. Return the latter."""
@@ -50,6 +62,7 @@ def score_systems(
     settings: Settings,
     progress: Progress | None = None,
 ) -> Report:
+    """Nothing is stored until every story of every system has its scores."""
     if len(owners := dict.fromkeys(system.dataset for system in systems)) > 1:
         raise UserError(f"These systems are of different data sets: {some_of(owners)}.")
     if settings.paired and any(system.name == HUMAN for system in systems):
@@ -58,63 +71,56 @@ def score_systems(
         dataset = get_dataset(connection, systems[0].dataset)
         known = StoredSplit(connection, dataset, split)
         told = [stories_in_split(connection, system, split) for system in systems]
+    photos, memory = StoredPhotos(workspace, dataset), Memory()
+    metrics = settings.chosen
+    if not known.references and tuple(metric.name for metric in metrics) == DEFAULT_METRICS:
+        metrics = parse_metrics(name for name, entry in BUILT_IN.items() if not entry.needs)
+    settings = replace(settings, metrics=[metric.loaded(photos) for metric in metrics])
 
     @cache
     def scorer(hold_out: bool) -> Scorer:
-        return Scorer(known.references, replace(settings, hold_out=hold_out), progress)
+        own = replace(settings, hold_out=hold_out)
+        return Scorer(known.references, own, progress, known.places, photos, memory)
 
-    entrants = []
-    for system, stories in zip(systems, told, strict=True):
-        own = scorer(settings.hold_out or system.name == HUMAN)
-        measured, notes = _by_models(workspace, dataset, system, stories, settings, progress)
+    entrants = [
         # Results name their stories by album or sequence, so that systems line up.
-        tellings = [story._replace(key=None) for story in known.tellings(stories)]
-        entrants.append(Entrant(system.name, tellings, own, measured, notes))
+        Entrant(
+            system.name,
+            [story._replace(key=None) for story in known.tellings(stories)],
+            scorer(settings.hold_out or system.name == HUMAN),
+        )
+        for system, stories in zip(systems, told, strict=True)
+    ]
     report = rank_entrants(entrants, settings)
-
-    weights = weights_digests(workspace, [m for entrant in entrants for m in entrant.measured])
-    results = [replace(result, weights=weights) for result in report.results]
-    for system, stories, entrant, result in zip(systems, told, entrants, results, strict=True):
-        _store(workspace, system, stories, entrant, result, scorer(False))
-    return replace(report, results=results, template=dataset.template)
-
-
-def _by_models(
-    workspace: Workspace,
-    dataset: Dataset,
-    system: System,
-    stories: list[Story],
-    settings: Settings,
-    progress: Progress | None,
-) -> tuple[dict[str, Floats], list[str]]:
-    metrics = list(filter(needs_model, settings.metrics))
-    if not metrics:
-        return {}, []
-    if all(story.sequence_id is None for story in stories):
-        reason = f"The stories of {system.name} {NO_PHOTOS}, and {some_of(metrics)} needs that."
-        if len(metrics) == len(settings.metrics):
-            raise UserError(reason)
-        return {}, [reason]
-    return {m: model_scores(workspace, dataset, m, stories, progress) for m in metrics}, []
+    each = zip(systems, told, entrants, report.results, strict=True)
+    scored = [_scored(workspace, *own, scorer(False)) for own in each]
+    with workspace.write() as connection:
+        store_scores(connection, scored)
+    return replace(report, template=dataset.template)
 
 
-def _store(
+def _scored(
     workspace: Workspace,
     system: System,
     stories: list[Story],
     entrant: Entrant,
     result: Result,
     scorer: Scorer,
-) -> None:
-    split, signature = stories[0].split, scorer.signature(JACKKNIFE)
+) -> Scored:
+    signature = scorer.signature(JACKKNIFE)
     with workspace.read() as connection:
-        done = scored_metrics(connection, system.id, split, signature)
-    wanted = [m for m in result.statistics if m not in done and not needs_model(m)]
-    values: dict[str, Floats] = {}
-    if not scorer.settings.keep_whitespace:  # That serves only to match a published table.
-        values |= entrant.measured
-        if wanted:
-            values |= scorer.jackknife(None if system.name == HUMAN else entrant.stories, wanted)
+        done = scored_metrics(connection, system.id, stories[0].split, signature)
+    wanted = [
+        metric
+        for metric in scorer.settings.chosen
+        if metric.name in result.statistics and (metric.signature or metric.name not in done)
+    ]
+    values = {}
+    if wanted and not scorer.settings.keep_whitespace:  # That serves only to match a table.
+        told = None if system.name == HUMAN else entrant.stories
+        found = jackknife(scorer, system.name, told, wanted)
+        own = {metric.name: signed(signature, metric.signature) for metric in wanted}
+        values = {(name, own[name]): scores for name, scores in found.items()}
 
     corpus = []
     # A score on the part that other systems share must not replace the system's own.
@@ -123,36 +129,22 @@ def _store(
             low, high = result.intervals.get(metric, (None, None))
             items = result.scored(metric)
             part = (len(items), result.total, subset_digest(items))
-            corpus.append(SystemScore(metric, result.signed(metric), value, low, high, *part))
+            corpus.append(SystemScore(metric, result.signatures[metric], value, low, high, *part))
+    return Scored(system, stories, values, corpus)
 
-    with workspace.write() as connection:
+
+def store_scores(connection: Connection, scored: Sequence[Scored]) -> None:
+    for own in sorted(scored, key=lambda own: own.system.id):  # So that locks cannot cross.
+        system, split = own.system, own.stories[0].split
         lock_system(connection, system.id)
-        if load_stories(connection, system.id, split) != stories:
+        if load_stories(connection, system.id, split) != own.stories:
             raise UserError(f"The stories of {system.name} changed while they were being scored.")
-        for metric, scores in values.items():
-            pairs = zip(stories, scores.tolist(), strict=True)
+        for (metric, signature), scores in own.values.items():
+            # Scores from an earlier source or model would otherwise rival these in analysis.
+            earlier = score_signatures(connection, system.id, split, metric)
+            stale = [old for old in earlier if parts(old)[1] != parts(signature)[1]]
+            drop_scores(connection, system.id, split, metric, stale)
+            pairs = zip(own.stories, scores.tolist(), strict=True)
             by_id = {story.id: score for story, score in pairs if score == score}
-            signed = result.signed(metric, signature)
-            store_story_scores(connection, system.id, split, metric, signed, by_id)
-        store_system_scores(connection, system.id, split, corpus)
-
-
-def audit_dataset(
-    workspace: Workspace,
-    dataset: Dataset,
-    split: str,
-    settings: Settings,
-    systems: Sequence[System] = (),
-    progress: Progress | None = None,
-) -> Audit:
-    """Audit the metrics on a data set's references, and keep the result as its latest."""
-    with workspace.read() as connection:
-        known = StoredSplit(connection, dataset, split)
-        beside = {s.name: known.tellings(stories_in_split(connection, s, split)) for s in systems}
-    found = audit_references(
-        known.references, settings, beside, progress, template=dataset.template
-    )
-    found = replace(found, split=split)
-    with workspace.write() as connection:
-        store_audit(connection, dataset.id, found.as_record())
-    return found
+            store_story_scores(connection, system.id, split, metric, signature, by_id)
+        store_system_scores(connection, system.id, split, own.corpus)

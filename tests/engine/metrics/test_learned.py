@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import numpy as np
@@ -7,8 +8,9 @@ from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import get_system, load_stories
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.data.sample.drawing import draw_sample
-from storyjury.engine.metrics.builtin.reward import learned_rewards
+from storyjury.engine.metrics.builtin.reward import LearnedReward
 from storyjury.engine.metrics.reports.leaderboard import leaderboard
+from storyjury.engine.runs.folder import RunFolder
 from tests.corpus import add_dataset
 from tests.engine.tiny import SIZES
 
@@ -48,7 +50,7 @@ def test_stories_keyed_by_album_cannot_be_grounded(cli, workspace, tmp_path):
     ) == ["length"]
 
 
-def test_a_runs_reward_model_is_a_metric(cli, workspace, tmp_path):
+def test_a_runs_reward_model_is_a_metric(cli, workspace, tmp_path, monkeypatch):
     sample = draw_sample(tmp_path / "drawn", {"train": 8, "val": 2, "test": 2})
     dataset = import_dataset(workspace, "drawn", sample).dataset
     ids = sorted(
@@ -67,8 +69,28 @@ def test_a_runs_reward_model_is_a_metric(cli, workspace, tmp_path):
     people = [story for story in stories_of(workspace, "human") if story.split == "test"]
     with workspace.read() as connection:
         stored = load_story_scores(connection, [story.id for story in people])
-    expected = 100 * learned_rewards(workspace, "tiny", dataset, people)
-    assert stored.value.tolist() == pytest.approx(expected)
-    signatures = [*stored.signature, *leaderboard(workspace, dataset).signature]
+    assert len(stored) == len(people)
+    signatures = [
+        *stored.signature,
+        *(score.signature for score in leaderboard(workspace, dataset)),
+    ]
     assert all(s.endswith(f"|weights:{result['weights']['reward:tiny']}") for s in signatures)
     assert "no run 'tin'" in cli("score", "human", "--metrics", "reward:tin").err
+
+    assert cli("generate", "tiny").code == 0
+    weights, call = RunFolder(workspace, "tiny").weights, LearnedReward.__call__
+    digest = hashlib.sha256(weights.read_bytes()).hexdigest()[:8]
+
+    def while_it_trains_on(model, stories):
+        weights.write_bytes(b"later weights")
+        return call(model, stories)
+
+    monkeypatch.setattr(LearnedReward, "__call__", while_it_trains_on)
+    assert cli("score", "tiny", "--metrics", "reward:tiny", "--json").json["weights"] == {
+        "reward:tiny": digest
+    }
+    told = stories_of(workspace, "tiny")
+    with workspace.read() as connection:
+        stored = load_story_scores(connection, [story.id for story in told])
+    as_told = [100 * np.mean(story.details["rewards"]) for story in told]
+    assert stored.value.tolist() == pytest.approx(as_told, abs=1e-3)

@@ -11,10 +11,11 @@ from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import Story, get_system, load_stories, store_system
 from storyjury.engine.metrics.api import score
 from storyjury.engine.metrics.audit.record import latest_audit
-from storyjury.engine.metrics.reports.leaderboard import leaderboard
-from storyjury.engine.metrics.scoring import scorer
+from storyjury.engine.metrics.audit.stored import audit_dataset
+from storyjury.engine.metrics.reports.leaderboard import leaderboard, usual_first
+from storyjury.engine.metrics.scoring import jackknife
 from storyjury.engine.metrics.scoring.results import Settings
-from storyjury.engine.metrics.scoring.stored import audit_dataset, score_system, score_systems
+from storyjury.engine.metrics.scoring.stored import score_system, score_systems
 from storyjury.engine.systems.importing import import_system
 from tests.corpus import add_dataset
 
@@ -40,7 +41,7 @@ def by_album(stories):
 
 
 def test_people_and_systems_meet_as_many_references_under_one_signature(any_workspace, monkeypatch):
-    monkeypatch.setattr(scorer, "_STORIES_AT_ONCE", 5)
+    monkeypatch.setattr(jackknife, "_STORIES_AT_ONCE", 5)
     add_dataset(any_workspace)
     (human, people), (alpha, told) = (stories_of(any_workspace, n) for n in ("human", "alpha"))
     for system in (human, alpha):
@@ -93,7 +94,7 @@ def test_a_lone_reference_has_no_score_of_its_own(workspace):
 
 def test_the_leaderboard_keeps_signatures_apart_and_flags_other_coverage(any_workspace):
     dataset = add_dataset(any_workspace)
-    assert leaderboard(any_workspace, dataset).empty
+    assert not leaderboard(any_workspace, dataset)
     half = "".join(f"a{number}\tthe dog ran to the hill .\n" for number in range(6))
     import_system(any_workspace, dataset, "half", half.encode(), "half.txt")
     systems = [stories_of(any_workspace, name)[0] for name in ("alpha", "beta", "half", "human")]
@@ -101,12 +102,26 @@ def test_the_leaderboard_keeps_signatures_apart_and_flags_other_coverage(any_wor
         report = score_systems(any_workspace, systems, "test", Settings(metrics=("cider",)))
     score_systems(any_workspace, systems[:3], "test", Settings(metrics=("cider",), common=True))
 
-    board = leaderboard(any_workspace, dataset).set_index("system")
-    assert board.value.to_dict() == {r.system: r.scores["cider"] for r in report.results}
-    assert ((board.low < board.value) & (board.value < board.high)).all()
-    assert board.coverage.to_dict() == {"human": 1, "alpha": 1, "beta": 1, "half": 0.5}
-    assert board.index[board.flagged].tolist() == ["half"]
-    assert board.signature["human"] != board.signature["alpha"]
+    scores = leaderboard(any_workspace, dataset)
+    assert {s.system: s.value for s in scores} == {
+        r.system: r.scores["cider"] for r in report.results
+    }
+    assert all(score.bounds[0] < score.value < score.bounds[1] for score in scores)
+    usual, held_out = usual_first(scores, None, False)
+    assert (usual.covered("half"), usual.covered("alpha")) == ("6 (50%)", "12 (100%)")
+    assert (usual.flagged, held_out.systems) == ({"half"}, ["human"])
+
+
+def test_a_side_scoring_does_not_displace_the_usual_board(workspace):
+    dataset = add_dataset(workspace, systems=("alpha", "beta", "gamma"))
+    systems = [stories_of(workspace, name)[0] for name in ("alpha", "beta", "gamma", "human")]
+    score_systems(workspace, systems[1:], "test", Settings("vist", ["cider"]))
+    side = score_systems(workspace, systems[:3], "test", Settings("sequence", ["repetition"]))
+    usual, other, held_out = usual_first(leaderboard(workspace, dataset), "cider", False)
+    assert (usual.signature[:4], usual.by.metric, held_out.systems) == ("vist", "cider", ["human"])
+    least_first = sorted(side.results, key=lambda result: result.scores["repetition"])
+    assert other.systems == [result.system for result in least_first]
+    assert other.by.is_best(least_first[0].system, 2)
 
 
 def test_scores_go_with_the_stories_that_they_were_of(any_workspace):
@@ -114,7 +129,7 @@ def test_scores_go_with_the_stories_that_they_were_of(any_workspace):
     system = import_system(any_workspace, dataset, "x", b"a1\tone\na2\ttwo", "x.txt").system
     score_system(any_workspace, system, metrics=METRICS)
     import_system(any_workspace, dataset, "x", b"a1\tthree", "x.txt", overwrite=True)
-    assert leaderboard(any_workspace, dataset).empty
+    assert not leaderboard(any_workspace, dataset)
     assert stored_scores(any_workspace, stories_of(any_workspace, "x")[1]).empty
 
 
@@ -127,7 +142,7 @@ def test_the_latest_audit_is_kept_and_a_newer_format_is_refused(any_workspace):
         )
     assert latest_audit(any_workspace, dataset) == found
     with any_workspace.write() as connection:
-        connection.execute(update(audits).values(record={"format": 2}))
+        connection.execute(update(audits).values(record={"format": 3}))
     with pytest.raises(UserError, match="newer Storyjury"):
         latest_audit(any_workspace, dataset)
 

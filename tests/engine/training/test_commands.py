@@ -12,7 +12,8 @@ from storyjury.db.systems import get_system, load_references, load_stories
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.data.word_vectors import read_word_vectors
 from storyjury.engine.features.store import open_features, write_features
-from storyjury.engine.metrics.builtin.reward import learned_rewards
+from storyjury.engine.metrics.builtin.reward import LearnedReward
+from storyjury.engine.metrics.story import Photo, Story
 from storyjury.engine.recipes.settings import make_settings
 from storyjury.engine.recipes.table import RECIPES, plan_stages
 from storyjury.engine.runs.folder import RunFolder
@@ -48,7 +49,9 @@ def test_reproduce_trains_every_recipe_and_goes_on_where_it_was(workspace, toy, 
     options = [o for o in set_options(steps=1, decoding="greedy") if o != "--set"]
     options = [part for o in options if not o.startswith("topics") for part in ("--set", o)]
     plain = cli("reproduce", "--data", "toy", "--json", *options).json
-    assert {system["system"] for system in plain["systems"]} == {f"toy-{r}" for r in RECIPES}
+    assert {system["system"] for system in plain["systems"]} == {
+        f"toy-{r}" for r in RECIPES if r != "metric-rl"
+    }
     before = RunFolder(workspace, "toy-arel").weights.stat().st_mtime_ns
 
     assert cli("reproduce", "--data", "toy", "--full", *options).code == 0
@@ -60,8 +63,10 @@ def test_reproduce_trains_every_recipe_and_goes_on_where_it_was(workspace, toy, 
         assert [topic in range(16) for topic in story.details["topics"]] == [True] * 3
     arel = told_by(workspace, "toy-arel")[1]
     stored = [np.mean(story.details["rewards"]) for story in arel]
-    assert learned_rewards(workspace, "toy-arel", toy, arel) == pytest.approx(stored, abs=1e-6)
-    assert np.isnan(learned_rewards(workspace, "toy-arel", toy, [replace(arel[0], sentences=None)]))
+    model = LearnedReward(workspace, "toy-arel", toy)
+    told = [Story("", [Photo(f"p{s.album[1:]}-{n}") for n in range(3)], s.sentences) for s in arel]
+    assert model(told) == pytest.approx(stored, abs=1e-6)
+    assert np.isnan(model([replace(told[0], per_photo=None)]))
 
 
 def test_decoding_options_are_recorded_with_the_system(workspace, train, cli):

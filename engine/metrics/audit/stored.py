@@ -1,0 +1,38 @@
+"""Audits a workspace's data set, and keeps the result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from storyjury.db.datasets import Dataset
+from storyjury.db.scores import store_audit
+from storyjury.db.systems import System
+from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.audit.auditing import audit_references
+from storyjury.engine.metrics.audit.record import Audit
+from storyjury.engine.metrics.metric import Progress
+from storyjury.engine.metrics.photos import StoredPhotos
+from storyjury.engine.metrics.scoring.results import Settings
+from storyjury.engine.systems.tellings import StoredSplit, stories_in_split
+
+
+def audit_dataset(
+    workspace: Workspace,
+    dataset: Dataset,
+    split: str,
+    settings: Settings,
+    systems: Sequence[System] = (),
+    progress: Progress | None = None,
+) -> Audit:
+    """Audit the metrics on a data set's references, and keep the result as its latest."""
+    with workspace.read() as connection:
+        known = StoredSplit(connection, dataset, split)
+        beside = {s.name: known.tellings(stories_in_split(connection, s, split)) for s in systems}
+    photos = StoredPhotos(workspace, dataset)
+    settings = replace(settings, metrics=[metric.loaded(photos) for metric in settings.chosen])
+    found = audit_references(
+        known.references, settings, beside, progress, template=dataset.template, photos=photos
+    )
+    found = replace(found, split=split)
+    with workspace.write() as connection:
+        store_audit(connection, dataset.id, found.as_record())
+    return found

@@ -1,0 +1,39 @@
+"""A data set's photos and their features, read only once a metric asks for them."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from storyjury.db.datasets import Dataset, Photo, load_photos
+from storyjury.db.workspace import Workspace
+from storyjury.engine.features.store import EncoderTag, FeatureSet, Matrix, list_features
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class StoredPhotos:
+    def __init__(self, workspace: Workspace, dataset: Dataset) -> None:
+        self.workspace, self.dataset = workspace, dataset
+
+    @cached_property
+    def _photos(self) -> dict[str, Photo]:
+        with self.workspace.read() as connection:
+            return {photo.key: photo for photo in load_photos(connection, self.dataset.id)}
+
+    @cached_property
+    def _features(self) -> list[FeatureSet]:
+        return list_features(self.workspace, self.dataset)
+
+    def path(self, key: str) -> Path | None:
+        name = self._photos[key].thumbnail
+        return self.workspace.thumbnails / name if name else None
+
+    def open(self, key: str) -> "Image":
+        from storyjury.engine.features.extraction import stored_picture
+
+        return stored_picture(self.workspace, self._photos[key])
+
+    def vector(self, key: str, tag: EncoderTag) -> Matrix | None:
+        having = (each for each in self._features if each.tag == tag and key in each.rows)
+        return next((each.matrix[each.rows[key]] for each in having), None)

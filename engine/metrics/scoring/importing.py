@@ -1,0 +1,120 @@
+"""Stores scores that were computed elsewhere, each against the very story that it is of."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from storyjury.db.datasets import get_dataset
+from storyjury.db.errors import Unconfirmed, UserError, some_of, unknown_name
+from storyjury.db.files.account import Account
+from storyjury.db.files.layouts import Layout
+from storyjury.db.files.scores import metric_name, read_scores
+from storyjury.db.metric_table import IMPORTED, direction_fields
+from storyjury.db.scores import SystemScore, score_signatures
+from storyjury.db.story_keys import SEVERAL_CURE, named_stories
+from storyjury.db.systems import Story, System, get_system, load_stories
+from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.matching.statistics import averaged
+from storyjury.engine.metrics.scoring.resampling import intervals
+from storyjury.engine.metrics.scoring.results import RESAMPLES, subset_digest
+from storyjury.engine.metrics.scoring.stored import Scored, store_scores
+from storyjury.engine.metrics.table import check_own_name
+
+
+@dataclass(frozen=True)
+class Imported:
+    scored: list[Scored]
+    read: list[Account]
+    notes: list[str]
+
+
+def import_scores(
+    workspace: Workspace,
+    dataset: str,
+    path: Path,
+    layout: Layout | None = None,
+    *,
+    keys: str | None = None,
+    lower_is_better: Collection[str] = (),
+    overwrite: bool = False,
+) -> Imported:
+    """All of the file is stored, or none of it."""
+    reading = read_scores([path], None, layout)
+    if reading.invalid:
+        row = reading.invalid[0]
+        raise UserError(f"{path}, row {row.row}: {row.value!r} under {row.column} {row.problem}.")
+    metrics = list(map(check_own_name, reading.table.columns[2:]))
+    lower = set(map(metric_name, lower_is_better))
+    for name in lower - set(metrics):
+        raise unknown_name(f"metric in {path} named", name, metrics)
+    signatures = {
+        name: "|".join(
+            [f"{IMPORTED}|v:1|source:file", *direction_fields("lower") * (name in lower)]
+        )
+        for name in metrics
+    }
+    scored: list[Scored] = []
+    notes = list(reading.notes)
+    with workspace.write() as connection:
+        get_dataset(connection, dataset)
+        for name, rows in reading.table.groupby("system"):
+            system = get_system(connection, str(name), dataset)
+            named = named_stories(connection, system, rows["item"].tolist(), keys)
+            notes += _check_named(path, system, named)
+            found = rows[[bool(named[item]) for item in rows["item"]]]
+            ids = [named[item][0] for item in found["item"]]
+            values = {
+                (metric, signature): dict(zip(ids, found[metric].tolist(), strict=True))
+                for metric, signature in signatures.items()
+            }
+            scored += _by_split(system, load_stories(connection, system.id), values)
+        held = [
+            f"{metric} of {own.system.name}"
+            for own in scored
+            for metric, _ in own.values
+            if score_signatures(connection, own.system.id, own.stories[0].split, metric)
+        ]
+        if held and not overwrite:
+            stakes = f"Scores are already stored for {some_of(dict.fromkeys(held))}."
+            raise Unconfirmed(stakes, "replace them", "overwrite")
+        store_scores(connection, scored)
+    return Imported(scored, reading.read, notes)
+
+
+def _check_named(path: Path, system: System, named: Mapping[str, list[int]]) -> list[str]:
+    if several := [item for item, stories in named.items() if len(stories) > 1]:
+        raise UserError(
+            f"{path}: {system.name} has several stories for each of {some_of(several, 3)}, so it "
+            f"is not known which was scored. {SEVERAL_CURE}"
+        )
+    unknown = [item for item, stories in named.items() if not stories]
+    if len(unknown) == len(named):
+        raise UserError(
+            f"{path}: no item ({some_of(unknown, 3)}) is the id of a sequence, an album or a story "
+            f"of {system.name}. Check --data."
+        )
+    lack = f"{len(unknown):,} items name no story of {system.name}, and are left out"
+    return [f"{path}: {lack}: {some_of(unknown)}."] * bool(unknown)
+
+
+def _by_split(
+    system: System, stories: Sequence[Story], values: Mapping[tuple[str, str], Mapping[int, float]]
+) -> Iterator[Scored]:
+    for split in dict.fromkeys(story.split for story in stories):
+        told = [story for story in stories if story.split == split]
+        own = Scored(system, told, {}, [])
+        for (metric, signature), by_id in values.items():
+            scores = np.array([by_id.get(story.id, np.nan) for story in told])
+            if not (items := [s for s, value in zip(told, scores, strict=True) if value == value]):
+                continue
+            mean = averaged(scores)
+            bounds = intervals({metric: mean}, [story.album for story in told], RESAMPLES, 0)
+            low, high = bounds.get(metric, (None, None))
+            subset = subset_digest({f"{story.album} {story.sequence_id}" for story in items})
+            part = (len(items), len(told), subset)
+            own.values[metric, signature] = scores
+            own.corpus.append(SystemScore(metric, signature, mean.corpus(), low, high, *part))
+        if own.values:
+            yield own

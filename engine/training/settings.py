@@ -1,5 +1,0 @@
-"""Moved to `engine.recipes.settings`."""
-
-from storyjury.engine.recipes.settings import parse_assignments
-
-__all__ = ["parse_assignments"]
