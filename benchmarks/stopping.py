@@ -23,7 +23,10 @@ _LOOKS = 5
 
 @dataclass(frozen=True)
 class Batches(Panel):
-    """Items come up in random order, and the annotators take a batch of six each in turn."""
+    """Items come up in random order, and the annotators take a batch of six each in turn.
+
+    Where only some items get a second vote, it comes in the next batch, as on the server.
+    """
 
     item_effect: float = 0.55
     annotator_effect: float = 0.25
@@ -37,12 +40,18 @@ class Batches(Panel):
         row = np.arange(self.votes)
         annotator, tests = row // 6 % self.annotators, {}
         for a, b in combinations(range(count), 2):
-            item = rng.permutation(self.votes) % self.items
+            item = self._order(rng)
             liking = stories[item] + tastes[annotator]
             felt = rng.normal(liking[:, a] - liking[:, b], 1, (aspects, self.votes))
             for aspect, score in enumerate((np.sign(felt) * (abs(felt) > self.tie_band) + 1) / 2):
                 tests[str(aspect), (str(a), str(b))] = Votes(row, score, item, annotator)
         return tests
+
+    def _order(self, rng: np.random.Generator) -> np.ndarray:
+        if self.votes >= 2 * self.items:
+            return rng.permutation(self.votes) % self.items
+        first = rng.permutation(self.items)
+        return np.r_[first, first[: self.votes - self.items] + 6.5].argsort() % self.items
 
 
 FIXED = Batches(items=150, votes=750, annotators=125)
@@ -70,7 +79,7 @@ def stopping(panel: Batches, quality: Sequence[float], runs: int, aspects: int =
     for seed in range(runs):
         tests = panel.arrivals(seed, quality, aspects)
         for test, decision in decisions(looks_at(tests, schedule), schedule).items():
-            true, used = truth[test[1]], schedule.votes_at(decision.look)
+            true, used = truth[test[1]], decision.votes_used
             found = tests[test].first(used, nominal_level(_LOOKS, decision.look))
             right = true > 0.5 + 1e-9 and decision.winner == test[1][0]
             false |= {seed} if decision.winner and not right else set()

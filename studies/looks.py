@@ -5,7 +5,7 @@ from collections import Counter
 from sqlalchemy import Connection
 
 from storyjury.db.looks import StoredLook, insert_look, load_looks, running_counts, stop_pairs
-from storyjury.db.studies import Study, list_studies, lock_study
+from storyjury.db.studies import Study, get_study, list_studies, lock_study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import design_of
 from storyjury.studies.kinds import KINDS
@@ -33,16 +33,17 @@ def take_due_looks(workspace: Workspace, study: Study) -> list[Look]:
     if (schedule := design_of(study).schedule) is None:
         return []
     with workspace.read() as connection:
+        ended = get_study(connection, study.name).closed_at is not None
         taken = looks_taken(connection, study)
         done = Counter[tuple[str, ...]](look.pair for look in taken)
         counts = running_counts(connection, study.id)
-        if all(count < schedule.votes_at(done[pair] + 1) for pair, count in counts.items()):
+        if all(count < schedule.needs(done[pair] + 1, ended) for pair, count in counts.items()):
             return []
         votes = KINDS[study.kind].table(connection, study.id)
 
     from storyjury.studies.analysis.sequential import finished, take_looks  # It loads SciPy.
 
-    if not (due := take_looks(votes, schedule, taken)):
+    if not (due := take_looks(votes, schedule, taken, ended)):
         return []
     over = finished([*taken, *due], schedule)
     with workspace.write() as connection:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 
 from storyjury.db.errors import UserError
 
 MOST_LOOKS = 20
+NEARLY_ALL = 0.95  # The last few places of a study often stay empty.
 Pair = tuple[str, str]  # In sorted order.
 _REPEATED_ITEMS = 0.2
 
@@ -36,8 +38,17 @@ class Schedule:
             raise UserError(f"{self.looks} looks need {2 * self.looks} planned votes or more.")
 
     def votes_at(self, look: int) -> int:
-        """The votes that a pair needs for this look, counting from 1."""
+        """The votes that this look is to see, counting from 1."""
         return round(self.planned * look / self.looks)
+
+    def needs(self, look: int, ended: bool) -> int:
+        """The fewest votes for this look. Once no more will come, nearly all do for the last.
+
+        It keeps its boundary. Being closer to the look before, it is then a little conservative.
+        """
+        if ended and look == self.looks:
+            return ceil(NEARLY_ALL * self.planned)
+        return self.votes_at(look)
 
 
 class Seen(NamedTuple):
@@ -48,6 +59,10 @@ class Seen(NamedTuple):
     ties: int
     nominal_p: float | None  # As if there were no other look. None if no test could be made.
     p: float  # Allowing for the looks, but not for other pairs and aspects.
+
+    @property
+    def votes(self) -> int:
+        return self.wins_a + self.wins_b + self.ties
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def analyse(
 def analyse_so_far(judgements: pd.DataFrame, progress: Progress) -> Results:
     """A study's results under its own design."""
     if progress.schedule:
-        results = analyse_votes(judgements, progress.schedule, progress.looks)
+        results = analyse_votes(judgements, progress.schedule, progress.looks, progress.ended)
     else:
         results = analyse(judgements)
     return replace(results, notes=[*progress.notes, *results.notes], interim=bool(progress.interim))

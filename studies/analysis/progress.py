@@ -8,10 +8,8 @@ from storyjury.db.errors import some_of
 from storyjury.db.studies import Study
 from storyjury.studies.design import design_of
 from storyjury.studies.looks import looks_taken
-from storyjury.studies.schedule import Look, Schedule
+from storyjury.studies.schedule import NEARLY_ALL, Look, Schedule
 from storyjury.studies.status import study_status
-
-_NEARLY_ALL = 0.95  # The last few places of a study often stay empty.
 
 
 @dataclass(frozen=True)
@@ -22,19 +20,22 @@ class Progress:
     schedule: Schedule | None = None
     looks: list[Look] = field(default_factory=list)  # Those that the server has taken.
     notes: list[str] = field(default_factory=list)
+    ended: bool = True  # No more judgements are sought.
 
 
 def progress_of(connection: Connection, study: Study) -> Progress:
-    status = study_status(connection, study)
+    status, schedule = study_status(connection, study), design_of(study).schedule
     running = [one for one in status.comparisons if not one.stopped]
     missing = sum(one.wanted - one.counted for one in running)
     size = f"{status.counted:,} of {status.wanted:,} planned judgements"
     interim = f"Interim results: {size} are in." * bool(missing)
     if study.closed_at:
         # Exclusions after the close say nothing of why the study was closed.
-        short = missing - status.excluded > (1 - _NEARLY_ALL) * status.wanted
+        short = missing - status.excluded > (1 - NEARLY_ALL) * status.wanted
+        if schedule:
+            short = any(one.counted < schedule.needs(schedule.looks, ended=True) for one in running)
         interim = f"Interim results: the study was closed with {size}." * short
     judged = {system for one in status.comparisons if one.counted for system in one.systems}
     unjudged = {system for one in status.comparisons for system in one.systems} - judged
     notes = [f"No judgement of {some_of(sorted(unjudged))} is counted."] * bool(judged and unjudged)
-    return Progress(interim, design_of(study).schedule, looks_taken(connection, study), notes)
+    return Progress(interim, schedule, looks_taken(connection, study), notes, bool(study.closed_at))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.errors import UserError, some_of, unknown_name
 from storyjury.studies.analysis.boundaries import nominal_level, sequential_p
 from storyjury.studies.analysis.clusters import (
     LEVEL,
@@ -38,8 +38,7 @@ class Votes(NamedTuple):
         clusters = Clusters(self.item[:count], self.annotator[:count], level)
         return panel_share(self.score[:count], clusters)
 
-    def seen_at(self, look: int, schedule: Schedule) -> Seen:
-        count = schedule.votes_at(look)
+    def seen_at(self, look: int, count: int, schedule: Schedule) -> Seen:
         p, score = self.first(count).p, self.score[:count]
         wins_a, wins_b, ties = (int(np.sum(score == outcome)) for outcome in (1, 0, 0.5))
         nominal = None if isnan(p) else p
@@ -50,17 +49,21 @@ class Decision(NamedTuple):
     """Where the looks so far leave one pair on one aspect."""
 
     look: int  # The latest.
+    votes_used: int  # By that look.
     p_unadjusted: float  # Allows for the looks.
     p: float  # Also Holm-corrected over all of the design's tests.
     winner: str | None
 
 
-def take_looks(votes: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = ()) -> list[Look]:
+def take_looks(
+    votes: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = (), ended: bool = False
+) -> list[Look]:
     """The looks that these votes make due, beyond those `taken`, in the order they fell due.
 
     `votes` is a table as `analyse` takes it, in order of arrival. A pair's look k is due once it
     has `schedule.votes_at(k)` counted votes, and sees just those first ones, however late this is
-    called. A pair that is `settled` gets no more looks. Nothing here is random or stored.
+    called. If voting has `ended`, nearly all of them do for the last look. A pair that is
+    `settled` gets no more looks. Nothing here is random or stored.
 
     A running study passes its stored looks as `taken`, and a schedule that states its `tests`, as
     some pairs may have no votes yet. With nothing `taken`, this is the replay that `analyse` makes.
@@ -68,7 +71,7 @@ def take_looks(votes: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = 
     if votes.empty:
         return []
     tests = _tests(counted(duels(votes)))
-    return looks_at(tests, _fitted(schedule, tests), taken)
+    return looks_at(tests, _fitted(schedule, tests), taken, ended)
 
 
 def _fitted(schedule: Schedule, tests: Mapping[Test, Votes]) -> Schedule:
@@ -91,28 +94,29 @@ def _tests(rows: pd.DataFrame) -> dict[Test, Votes]:
 
 
 def looks_at(
-    tests: Mapping[Test, Votes], schedule: Schedule, taken: Sequence[Look] = ()
+    tests: Mapping[Test, Votes], schedule: Schedule, taken: Sequence[Look] = (), ended: bool = False
 ) -> list[Look]:
     """`take_looks` on arrays, for a schedule that states its tests."""
     done, looks = {(look.pair, look.number) for look in taken}, list(taken)
-    for _, pair, number, aspects in sorted(_due(tests, schedule)):
+    for _, pair, number, aspects in sorted(_due(tests, schedule, ended)):
         if (pair, number) not in done and pair not in settled(looks, schedule):
-            seen = {aspect: tests[aspect, pair].seen_at(number, schedule) for aspect in aspects}
+            size = schedule.votes_at(number)
+            seen = {one: tests[one, pair].seen_at(number, size, schedule) for one in aspects}
             looks.append(Look(pair, number, seen))
     return looks[len(taken) :]
 
 
 def _due(
-    tests: Mapping[Test, Votes], schedule: Schedule
+    tests: Mapping[Test, Votes], schedule: Schedule, ended: bool
 ) -> Iterator[tuple[int, Pair, int, list[str]]]:
     """Each look that has its votes: the row that completed them, and the aspects it can see."""
     for pair in {pair for _, pair in tests}:
         arrivals = {aspect: votes.row for (aspect, own), votes in tests.items() if own == pair}
         row = 0
         for number in range(1, schedule.looks + 1):
-            size = schedule.votes_at(number)
-            if ready := sorted(aspect for aspect, rows in arrivals.items() if len(rows) >= size):
-                row = max(row, *(int(arrivals[aspect][size - 1]) for aspect in ready))
+            size, needed = schedule.votes_at(number), schedule.needs(number, ended)
+            if ready := sorted(aspect for aspect, rows in arrivals.items() if len(rows) >= needed):
+                row = max(row, *(int(arrivals[aspect][:size][-1]) for aspect in ready))
                 yield row, pair, number, ready
 
 
@@ -129,12 +133,12 @@ def decisions(looks: Sequence[Look], schedule: Schedule) -> dict[Test, Decision]
         for aspect, seen in look.seen.items():
             key = aspect, look.pair
             best[key] = min(best.get(key, seen), seen, key=lambda one: one.p)
-            latest[key] = look.number
+            latest[key] = look.number, seen.votes
     unseen = [1.0] * (schedule.tests - len(best))
     corrected = holm(np.array([*(seen.p for seen in best.values()), *unseen])).tolist()
     return {
         key: Decision(
-            latest[key], seen.p, p, key[1][seen.wins_a < seen.wins_b] if p < LEVEL else None
+            *latest[key], seen.p, p, key[1][seen.wins_a < seen.wins_b] if p < LEVEL else None
         )
         for (key, seen), p in zip(best.items(), corrected, strict=False)
     }
@@ -161,12 +165,14 @@ class Replay:
     votes that it saw may have been excluded or erased: later votes then move up, if there are any.
     """
 
-    def __init__(self, rows: pd.DataFrame, schedule: Schedule, taken: Sequence[Look] = ()) -> None:
+    def __init__(
+        self, rows: pd.DataFrame, schedule: Schedule, taken: Sequence[Look], ended: bool
+    ) -> None:
         if is_closeness(rows) and rows["vote"].duplicated().any():
             raise UserError("Looks are for choices between two stories, not among several.")
         self._tests = tests = _tests(rows)
         self._schedule = schedule = _fitted(schedule, tests)
-        due = looks_at(tests, schedule, taken)
+        due = looks_at(tests, schedule, taken, ended)
         self.looks = [*taken, *due]
         self._finished = finished(self.looks, schedule)
         self._decided = decisions([*map(self._again, taken), *due], schedule)
@@ -174,8 +180,11 @@ class Replay:
         self._unused = len(rows) - len(self.rows)
 
     def _again(self, look: Look) -> Look:
-        left = {aspect: self._tests.get((aspect, look.pair)) for aspect in look.seen}
-        seen = {a: votes.seen_at(look.number, self._schedule) for a, votes in left.items() if votes}
+        seen = {
+            aspect: votes.seen_at(look.number, then.votes, self._schedule)
+            for aspect, then in look.seen.items()
+            if (votes := self._tests.get((aspect, look.pair)))
+        }
         return replace(look, seen=seen)
 
     def _as_last_seen(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -187,25 +196,25 @@ class Replay:
         seen, level = np.ones(len(rows), dtype=bool), np.full(len(rows), nan)
         for test, decision in self._decided.items():
             places = self._tests[test].row
-            seen[places[self._schedule.votes_at(decision.look) :]] = False
+            seen[places[decision.votes_used :]] = False
             level[places] = nominal_level(self._schedule.looks, decision.look)
         return rows.assign(look_level=level)[seen]
 
     def outcome(self, aspect: str, a: str, b: str) -> dict[str, Any]:
         """The design's columns in the table of pairs."""
         pair = min(a, b), max(a, b)
-        decision = self._decided.get((aspect, pair), Decision(0, nan, nan, None))
-        return decision._asdict() | {
-            "votes_used": min(
-                self._schedule.votes_at(decision.look), len(self._tests[aspect, pair].row)
-            ),
-            "finished": pair in self._finished,
-        }
+        decision = self._decided.get((aspect, pair), Decision(0, 0, nan, nan, None))
+        return decision._asdict() | {"finished": pair in self._finished}
+
+    @property
+    def unfinished(self) -> list[Pair]:
+        return sorted({pair for _, pair in self._tests} - self._finished)
 
     @property
     def notes(self) -> list[str]:
         looks = self._schedule.looks
         outcomes = [self.outcome(aspect, *pair) for aspect, pair in self._tests]
+        going = some_of([" vs ".join(pair) for pair in self.unfinished])
         notes = {
             "A pair stopped early. That tends to overstate its preference, since a run of luck "
             "brings the stop forward; its interval allows for this.": any(
@@ -213,6 +222,8 @@ class Replay:
             ),
             "A pair has no interval or test before its first look, at "
             f"{self._schedule.votes_at(1):,} votes.": any(not one["look"] for one in outcomes),
+            f"Neither settled nor at the last look, of {self._schedule.planned:,} votes, and so "
+            f"interim: {going}.": self.unfinished,
             f"Votes after a pair's latest look, not counted: {self._unused:,}.": self._unused,
         }
         return [*self._changes(), *(note for note, holds in notes.items() if holds)]

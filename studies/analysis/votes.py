@@ -37,14 +37,17 @@ _PAIR_COLUMNS = [
 
 
 def analyse_votes(
-    votes: pd.DataFrame, schedule: Schedule | None = None, taken: Sequence[Look] = ()
+    votes: pd.DataFrame,
+    schedule: Schedule | None = None,
+    taken: Sequence[Look] = (),
+    ended: bool = True,
 ) -> Results:
     """With a `schedule`, the votes are replayed in row order through its looks."""
     everything = duels(votes) if len(votes) else votes
     if everything.empty:
         return Results(notes=["There are no votes yet."])
     with_excluded = everything[~everything["surplus"]]
-    rows, pairs, replayed = _tested(counted(everything), schedule, taken)
+    rows, pairs, replayed = _tested(counted(everything), schedule, taken, ended)
     notes = Notes()
     aspects, systems = [], []
     for aspect, group in by_aspect(rows):
@@ -60,7 +63,7 @@ def analyse_votes(
         systems=pd.DataFrame(systems),
         pairs=pairs,
         pairs_with_excluded=_tested(
-            with_excluded if anyone_excluded else rows[:0], schedule, taken
+            with_excluded if anyone_excluded else rows[:0], schedule, taken, ended
         )[1],
         shares=_shares(rows) if is_closeness(rows) else pd.DataFrame(),
         by_length=by_length,
@@ -72,16 +75,17 @@ def analyse_votes(
         ],
         looks=_looks(replayed.looks if replayed else ()),
         schedule=schedule,
+        interim=bool(replayed and replayed.unfinished),
     )
 
 
 def _tested(
-    rows: pd.DataFrame, schedule: Schedule | None, taken: Sequence[Look]
+    rows: pd.DataFrame, schedule: Schedule | None, taken: Sequence[Look], ended: bool
 ) -> tuple[pd.DataFrame, pd.DataFrame, Replay | None]:
     """The duels that the design uses, its table of pairs, and the replay if it has looks."""
     if schedule is None or rows.empty:
         return rows, _pairs(rows), None
-    replayed = Replay(rows, schedule, taken)
+    replayed = Replay(rows, schedule, taken, ended)
     pairs = _pairs(replayed.rows)
     outcomes = [
         replayed.outcome(row["aspect"], row["system_a"], row["system_b"]) for row in records(pairs)

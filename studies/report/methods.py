@@ -1,6 +1,5 @@
 """A methods section, written from a study's stored settings."""
 
-from collections.abc import Sequence
 from importlib.metadata import version
 
 from storyjury.db.errors import some_of
@@ -12,10 +11,11 @@ from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.metric_tests import PERMUTATIONS
+from storyjury.studies.analysis.sequential import take_looks
 from storyjury.studies.analysis.system_level import RESAMPLES
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import StudyFacts
-from storyjury.studies.schedule import Look, Schedule
+from storyjury.studies.schedule import Schedule
 
 _ESTIMATES = {
     "votes": (
@@ -61,7 +61,7 @@ def methods_section(
         paragraphs["Checks and exclusions"] = _exclusions(facts)
     paragraphs["Statistics"] = _statistics(evidence)
     if evidence.progress.schedule:
-        paragraphs["Stopping"] = _stopping(evidence.progress.schedule, evidence.progress.looks)
+        paragraphs["Stopping"] = _stopping(evidence, evidence.progress.schedule)
     if "length_a" in evidence.judgements or "length" in evidence.judgements:
         paragraphs["Length"] = _LENGTH
     if len(found.story_level):
@@ -155,20 +155,25 @@ def _statistics(evidence: Evidence) -> str:
     return f"{clustering} {_ESTIMATES[answers_of(evidence.judgements)]}"
 
 
-def _stopping(schedule: Schedule, looks: Sequence[Look]) -> str:
+def _stopping(evidence: Evidence, schedule: Schedule) -> str:
     assert schedule.tests is not None
+    stored, ended = evidence.progress.looks, evidence.progress.ended
+    looks = [*stored, *take_looks(evidence.judgements, schedule, stored, ended)]
     numbers = range(1, schedule.looks + 1)
     sizes = ", ".join(str(schedule.votes_at(look)) for look in numbers)
     edges = ", ".join(f"{z:.3f}" for z in boundaries(schedule.looks, LEVEL / schedule.tests))
     deciding = some_of(schedule.deciding, _ALL) if schedule.deciding else "every aspect"
-    latest = {look.pair: look.number for look in looks}
-    reached = "; ".join(f"{a} vs {b}, look {number}" for (a, b), number in sorted(latest.items()))
+    reached = "; ".join(
+        f"{a} vs {b}, look {look.number} ({max(own.votes for own in look.seen.values()):,} votes)"
+        for (a, b), look in sorted({look.pair: look for look in looks}.items())
+    )
     return (
         f"The design was group-sequential, with {schedule.looks} looks at each pair, after {sizes} "
         "votes, and two-sided Lan-DeMets spending of the O'Brien-Fleming type. Sequential p-values "
         f"were Holm-corrected over all pairs and aspects (tests: {schedule.tests}) to keep the "
         f"chance of any false win at 5%, so a first win took the equivalent of z = {edges}. A pair "
-        f"stopped once it had a winner on {deciding}. Latest looks: {reached or 'none yet'}. "
+        f"stopped once it had a winner on {deciding}, and never for lack of a difference. "
+        f"Latest looks: {reached or 'none yet'}. "
         "Results are for the votes up to those looks, with repeated confidence intervals, which "
         "hold after stopping. An early stop tends to overstate the preference."
     )

@@ -43,9 +43,10 @@ def test_hanna_gives_its_system_means(cli, reference_data):
 
 def test_the_nba_votes_would_never_have_stopped_early(cli, reference_data):
     batches = sorted((reference_data / "judgements/nba-mturk").glob("*.csv"))
-    found = cli("analyse", "--votes", *batches, "--looks", 5, "--planned", 58, "--json").json
+    found = cli("analyse", "--votes", *batches, "--looks", 5, "--planned", 60, "--json").json
     pairs = [pair for own in found["aspects"].values() for pair in own["pairs"]]
-    assert [(pair["votes_used"], pair["winner"]) for pair in pairs] == [(58, None)] * 30
+    assert [(pair["look"], pair["winner"]) for pair in pairs] == [(5, None)] * 30
+    assert sum(pair["votes_used"] for pair in pairs) == 1785
 
 
 def test_a_replay_names_the_winner_and_the_votes_it_took(cli, saved):

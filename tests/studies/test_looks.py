@@ -89,17 +89,51 @@ def test_the_results_say_if_exclusions_change_a_decision(workspace):
     assert found() == ("alpha", 30, [])
 
 
+def test_closing_a_nearly_full_study_takes_its_last_look_for_good(workspace):
+    add_dataset(workspace, count=40)
+    study = make_study(workspace, **SEQUENTIAL)
+
+    def found():
+        results = load_study(workspace, "trial").results()
+        return results.pairs["look"][0], results.pairs["votes_used"][0], results.interim
+
+    for system in ["alpha", "beta"] * 11:
+        vote(workspace, study, 1, system)
+    set_open(workspace, study, False)
+    assert found() == (2, 32, True)
+    set_open(workspace, study, True)
+    vote(workspace, study, 1)
+    (slow := Judge(workspace, study, "slow")).start()
+    assert [look.number for look in take_due_looks(workspace, study)] == [1, 2]
+    assert found() == (2, 32, True)
+    set_open(workspace, study, False)
+    assert found() == (3, 46, False)
+    [last] = take_due_looks(workspace, study)
+    assert last.seen["relevance"].votes == 46
+    slow.prefer("alpha")
+    set_open(workspace, study, True)
+    assert found() == (3, 46, False)
+
+
 def test_the_command_and_the_report_follow_the_design(cli, workspace, tmp_path):
     stopped_study(workspace)
     assert "alpha vs beta stopped at look 2." in cli("study", "status", "trial").out
     assert "alpha beats beta" in cli("analyse", "trial").out
     assert "looks of its own" in cli("analyse", "trial", "--looks", 2, "--planned", 30).err
     (path := tmp_path / "votes.csv").write_text(cli("study", "export", "trial").out)
-    replayed = cli("analyse", "--votes", path, "--looks", 3, "--planned", 48, "--json").json
+    replay = ("analyse", "--votes", path, "--looks", 3, "--planned", 48)
+    assert "keeps no looks" in cli(*replay, "--store", "copy").err
+    replayed = cli(*replay, "--json").json
     assert replayed["aspects"] == cli("analyse", "trial", "--json").json["aspects"]
     assert cli("report", "trial", "--out", tmp_path / "out").code == 0
     methods = (tmp_path / "out/methods.txt").read_text()
-    for fact in ("after 16, 32, 48 votes", "3.710, 2.511, 1.993", "look 2", "overstate", "on 8 of"):
+    for fact in (
+        "after 16, 32, 48 votes",
+        "3.710, 2.511, 1.993",
+        "look 2 (32 votes)",
+        "overstate",
+        "on 8 of",
+    ):
         assert fact in methods
     assert (tmp_path / "out/figures/length-relevance.svg").exists()
     assert (tmp_path / "out/tables/length.tex").exists()

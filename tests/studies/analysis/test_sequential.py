@@ -81,6 +81,15 @@ def test_intervals_and_p_pay_for_the_looks():
     assert not looked.pairs["finished"][0]
 
 
+@pytest.mark.parametrize(("count", "used"), [(449, 449), (428, 428), (427, 360)])
+def test_nearly_all_the_votes_do_for_the_last_look(count, used):
+    votes = together(arrivals("ab", aspect="full"), arrivals("ab", count, aspect="short"))
+    assert analyse(votes, **FIVE).pairs["votes_used"].tolist() == [450, used]
+    alone = analyse(arrivals("ab", count), **FIVE)
+    assert (alone.pairs["votes_used"][0], alone.interim) == (used, used < count)
+    assert any("interim: x vs y" in note for note in alone.notes) == alone.interim
+
+
 def test_there_is_no_test_before_the_first_look():
     results = analyse(arrivals("aaaab", 89), **FIVE)
     pair = results.pairs.iloc[0]
