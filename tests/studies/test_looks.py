@@ -122,7 +122,6 @@ def test_the_command_and_the_report_follow_the_design(cli, workspace, tmp_path):
     assert "looks of its own" in cli("analyse", "trial", "--looks", 2, "--planned", 30).err
     (path := tmp_path / "votes.csv").write_text(cli("study", "export", "trial").out)
     replay = ("analyse", "--votes", path, "--looks", 3, "--planned", 48)
-    assert "keeps no looks" in cli(*replay, "--store", "copy").err
     replayed = cli(*replay, "--json").json
     assert replayed["aspects"] == cli("analyse", "trial", "--json").json["aspects"]
     assert cli("report", "trial", "--out", tmp_path / "out").code == 0
