@@ -1,0 +1,96 @@
+"""A real model through both backends. One this small shows that the path works, and no more."""
+
+import re
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import httpx
+import pytest
+from PIL import Image
+
+from storyjury.db.judges import load_replies
+from tests.app.driving import wait_until
+from tests.corpus import add_dataset
+from tests.voting import make_study
+
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+pytestmark = pytest.mark.hub
+
+
+def one_photo_study(workspace, question, **settings):
+    add_dataset(workspace, count=1, length=1)
+    design = {"items": 1, "checks": 0, "aspects": {"fit": question}}
+    return make_study(workspace, **design, **settings)
+
+
+def replies_of(workspace, study):
+    with workspace.read() as connection:
+        return load_replies(connection, study.id)
+
+
+def test_a_local_model_weighs_the_answers_and_sees_the_photo(workspace, cli):
+    rated = {"kind": "rating", "systems": ["alpha"], "labels": ["red", "blue"]}
+    study = one_photo_study(workspace, "What colour is the photo?", **rated)
+    command = ("judge", "run", "trial", "--model", f"hf:{SMOLVLM}", "--json")
+    red = cli(*command, "--name=red").json
+    for photo in workspace.thumbnails.iterdir():
+        Image.new("RGB", (64, 48), "blue").save(photo)
+    cli(*command, "--name=blue")
+    assert (red["answered"], red["signature"]["reading"]) == (1, "probabilities")
+    assert re.fullmatch("[0-9a-f]{40}", red["signature"]["revision"])
+    seen = []
+    for reply in replies_of(workspace, study):
+        seen.append(chances := dict(re.findall(r"(?m)^(\d): (.+)", reply.text)))
+        assert sum(map(float, chances.values())) == pytest.approx(1, abs=1e-5)
+        assert str(reply.vote.rating) == max(chances, key=chances.get)
+    assert seen[0] != seen[1]
+
+
+@pytest.fixture
+def served(tmp_path):
+    """`transformers serve` on the hub's files, but with each photo as one tile in place of 17."""
+    from huggingface_hub import snapshot_download
+    from transformers import AutoProcessor
+
+    from storyjury.engine.features.hub import fetching
+
+    with fetching(SMOLVLM):
+        wanted = ["config.json", "generation_config.json", "model.safetensors"]
+        snapshot = snapshot_download(SMOLVLM, allow_patterns=wanted)
+        processor = AutoProcessor.from_pretrained(SMOLVLM)
+    processor.image_processor.do_image_splitting = False
+    processor.save_pretrained(folder := tmp_path / "smolvlm")
+    for name in wanted:
+        (folder / name).symlink_to(f"{snapshot}/{name}")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", folder]
+    command += ["--host=127.0.0.1", f"--port={port}", "--device=cpu", "--dtype=float32"]
+    with subprocess.Popen(command, start_new_session=True) as server:
+
+        def is_up():
+            assert server.poll() is None
+            with suppress(httpx.TransportError):
+                return httpx.get(f"http://127.0.0.1:{port}/health").is_success
+
+        try:
+            wait_until(is_up, 600)
+            yield folder, f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.terminate()
+
+
+def test_a_real_server_is_asked_in_both_orders(workspace, cli, served, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    study = one_photo_study(workspace, "What colour is the photo?")
+    model, url = served
+    options = ["--model", model, "--url", url, "--set=max_tokens=12", "--timeout=600"]
+    options += ["--prompt={stories}\n{photos}{question}", "--json"]
+    done = cli("judge", "run", "trial", *options).json
+    # It names the colour, which shows that the photo arrived and is no answer on offer.
+    assert (done["questions"], done["unreadable"], done["owed"]) == (2, 2, 0)
+    for reply in replies_of(workspace, study):
+        assert re.search("(?i)red|orange", reply.text), reply.text
+        assert "smolvlm" in reply.served_by
