@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from itertools import takewhile
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from storyjury.db.errors import UserError
 from storyjury.engine.data.photos import open_photo
+from storyjury.engine.features.hub import quiet_transformers
 from storyjury.engine.hub_model import HubModel
 
 Tokens = tuple[int, ...]
@@ -47,13 +49,14 @@ class LocalWeigher:
         if most and (length := inputs["input_ids"].shape[1]) > most:
             raise UserError(f"A prompt has {length:,} tokens, and this model reads {most:,}.")
         read = network(**inputs, use_cache=True, logits_to_keep=1)
+        # By its type, since its name differs between releases of transformers.
+        cache = {k: v for k, v in read.items() if isinstance(v, quiet_transformers().Cache)}
 
         def next_token(after: Tokens) -> Tensor:
             logits = read.logits
             if after:
                 more = inputs["input_ids"].new_tensor([after])
-                cache = deepcopy(read.past_key_values)
-                logits = network(input_ids=more, past_key_values=cache).logits
+                logits = network(input_ids=more, **deepcopy(cache)).logits
             chances: Tensor = logits[0, -1].cpu().double().softmax(-1)
             return chances
 
@@ -93,12 +96,24 @@ def among(
 ) -> tuple[dict[str, float], float]:
     """Probabilities where the model may only go on to one of these replies.
 
-    The share is what it gave them, unrestricted, at the first token at which they differ.
+    The share is what it gave them, unrestricted, up to the first token at which they differ.
     """
+    chances, share = _where_they_part(spelt, next_token)
+    shared = _shared_start(spelt)
+    return chances, share * prod(float(next_token(shared[:n])[t]) for n, t in enumerate(shared))
+
+
+def _shared_start(spelt: Mapping[str, Tokens]) -> Tokens:
+    alike = takewhile(lambda place: len(set(place)) == 1, zip(*spelt.values(), strict=False))
+    return tuple(place[0] for place in alike)
+
+
+def _where_they_part(
+    spelt: Mapping[str, Tokens], next_token: Callable[[Tokens], Tensor]
+) -> tuple[dict[str, float], float]:
     if len(spelt) == 1:
         return dict.fromkeys(spelt, 1.0), 1.0
-    alike = takewhile(lambda place: len(set(place)) == 1, zip(*spelt.values(), strict=False))
-    shared = tuple(place[0] for place in alike)
+    shared = _shared_start(spelt)
     branches: dict[int | None, dict[str, Tokens]] = defaultdict(dict)
     for reply, tokens in spelt.items():
         branches[tokens[len(shared)] if tokens != shared else None][reply] = tokens
@@ -113,6 +128,6 @@ def among(
     chances = {
         reply: chance * weights[token] / (share or 1)
         for token in followed
-        for reply, chance in among(branches[token], next_token)[0].items()
+        for reply, chance in _where_they_part(branches[token], next_token)[0].items()
     }
     return chances, share

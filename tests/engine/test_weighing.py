@@ -40,7 +40,9 @@ def test_orders_are_weighed_as_by_reading_each_from_the_start(chat_model):
     first, expected = after(start, "ABC"), {}
     for a, b, c in permutations("ABC"):
         second = after(f"{start} {a} ,", b + c)
-        expected[f"{a}, {b}, {c}"] = first[a] / sum(first.values()) * second[b] / sum(second.values())
+        expected[f"{a}, {b}, {c}"] = (
+            first[a] / sum(first.values()) * second[b] / sum(second.values())
+        )
     weigher = LocalWeigher(folder, photos=False)
     chances, share = weigher.weigh(["which best"], "Answer:", list(expected))
     assert chances == pytest.approx(expected, abs=1e-5)
@@ -51,10 +53,11 @@ def test_orders_are_weighed_as_by_reading_each_from_the_start(chat_model):
 
 def test_one_is_weighed_apart_from_ten():
     following = {(7,): [0, 0.5, 0.3, 0, 0, 0, 0, 0.2], (7, 1): [0.8, 0, 0, 0, 0, 0, 0, 0.2]}
+    following[()] = [0.5, 0, 0, 0, 0, 0, 0, 0.5]
     spelt = {"1": (7, 1), "2": (7, 2), "10": (7, 1, 0)}
     chances, share = among(spelt, following.__getitem__)
     assert chances == pytest.approx({"1": 0.125, "2": 0.375, "10": 0.5})
-    assert share == pytest.approx(0.8)
+    assert share == pytest.approx(0.4)
 
 
 def test_six_stories_are_ranked_without_weighing_every_order():
