@@ -135,6 +135,7 @@ def correlate(
         average=average,
         compare_by=compare_by,
         seed=seed,
+        judges=evidence.judges.as_metrics(),
     )
     shown = [s for name, s in correlation_sheets(found).items() if full or name not in LONG_SHEETS]
     printed = found.to_dict() | {"signatures": evidence.signatures}

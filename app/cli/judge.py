@@ -227,13 +227,15 @@ def export(
 ) -> None:
     """Write what a study's judges replied, with their signatures."""
     from storyjury.db.files.atomic import write_text
+    from storyjury.db.judges import load_replies
     from storyjury.studies.judges.export import reply_table
 
     if (ending := out.suffix.lower() if out else ".csv") not in (".csv", ".jsonl"):
         raise UserError(f"{out} should end in .csv or .jsonl.")
     workspace, stored = open_study(context, study)
     with workspace.read() as connection:
-        found = reply_table(connection, stored, answered_only=table == "answers")
+        replies = load_replies(connection, stored.id)
+    found = reply_table(stored, replies, answered_only=table == "answers")
     text = found.text("jsonl" if ending == ".jsonl" else "csv")
     if out:
         write_text(out, text)

@@ -1,16 +1,17 @@
 """A study's model-labelled answers as a tidy table, with each raw reply."""
 
 import json
+from collections.abc import Sequence
 
-from sqlalchemy import Connection
-
-from storyjury.db.judges import load_replies
+from storyjury.db.judges import StoredReply
 from storyjury.db.studies import Study
 from storyjury.studies.design import design_of
 from storyjury.studies.export import ExportTable
 
 
-def reply_table(connection: Connection, study: Study, *, answered_only: bool) -> ExportTable:
+def reply_table(
+    study: Study, replies: Sequence[StoredReply], *, answered_only: bool = False
+) -> ExportTable:
     """A reply that gave no answer has none of the answer's columns filled."""
     design = design_of(study)
     columns = design.form.columns(len(design.comparisons[0]))
@@ -20,7 +21,7 @@ def reply_table(connection: Connection, study: Study, *, answered_only: bool) ->
     ]
     raw = ["outcome", "in_order", "reply", "served_by", "answered_at", "signature"]
     rows: list[list[object]] = []
-    for number, reply in enumerate(load_replies(connection, study.id), 1):
+    for number, reply in enumerate(replies, 1):
         judge, (item, aspect, _), shown = reply.judge, reply.question, reply.question.shown
         answers: list[list[object]] = [] if answered_only else [[None] * len(columns)]
         if reply.vote:

@@ -21,12 +21,20 @@ from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import correlate, load_study
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import answers_of
+from storyjury.studies.analysis.judge_check import check_evidence
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.charts.export import chart_bytes
 from storyjury.studies.charts.metrics import featured, heat_map, histograms, scatter
 from storyjury.studies.charts.results import result_charts
 from storyjury.studies.export import export_table
+from storyjury.studies.judges.export import reply_table
 from storyjury.studies.methods import describe_study
+from storyjury.studies.report.judge_sheets import (
+    judge_methods,
+    judge_notes,
+    judge_sheets,
+    judge_verdicts,
+)
 from storyjury.studies.report.methods import methods_section
 from storyjury.studies.report.sheets import LONG_SHEETS, Sheet, correlation_sheets, result_sheets
 from storyjury.studies.report.verdicts import verdicts
@@ -64,7 +72,9 @@ def write_report(
             votes = pd.DataFrame(exported.rows, columns=exported.header, dtype=object)
             votes = votes.drop(columns="comment")
     results = evidence.results()
-    found = correlate(evidence.judgements, evidence.scores, turing=evidence.turing, seed=seed)
+    judges, check = evidence.judges, check_evidence(evidence)
+    tables = evidence.judgements, evidence.scores
+    found = correlate(*tables, turing=evidence.turing, seed=seed, judges=judges.as_metrics())
     caveat = " ".join(evidence.caveats)
     parts = [
         _Part(
@@ -81,6 +91,10 @@ def write_report(
         ),
     ]
     methods = methods_section(evidence, facts, found)
+    if judges.records:
+        notes = [*judge_verdicts(check, judges), *judge_notes(check, judges)]
+        parts.append(_Part("Model judges against people", notes, judge_sheets(check, judges), {}))
+        methods["Model judges"] = judge_methods(check, judges)
 
     figures, images = {}, {}
     charts = {key: chart for part in parts for key, chart in part.charts.items()}
@@ -94,6 +108,7 @@ def write_report(
         **{"format": FORMAT, "study": name, "simulated": study.simulated},
         **{"caveats": evidence.caveats, "signatures": evidence.signatures},
         **{"analyse": results.to_dict(), "correlate": found.to_dict()},
+        "judge_check": check.to_dict() | judges.to_dict() if judges.records else None,
         "invalid": [asdict(row) for row in evidence.invalid],
     }
     texts = {
@@ -109,6 +124,8 @@ def write_report(
     }
     if len(evidence.scores):
         texts["scores.csv"] = _csv(evidence.scores)
+    if judges.records:
+        texts["judges.csv"] = reply_table(study, judges.replies).text("csv")
     for key, sheet in (entry for part in parts for entry in part.sheets.items()):
         caption = f"{sheet.title}. {caveat} {sheet.caption}".replace("  ", " ")
         texts[f"tables/{key}.tex"] = latex_table(

@@ -182,7 +182,8 @@ def _stopping(evidence: Evidence, schedule: Schedule) -> str:
 def _metrics(evidence: Evidence, found: Correlations) -> str:
     by_signature: dict[str, list[str]] = {}
     for metric in found.story_level["metric"].unique():
-        source = evidence.signatures.get(metric, "supplied in a file")
+        unsigned = "supplied in a file" if metric in evidence.scores else "described below"
+        source = evidence.signatures.get(metric, unsigned)
         by_signature.setdefault(source, []).append(metric_label(metric))
     listed = "; ".join(f"{some_of(names, _ALL)} ({text})" for text, names in by_signature.items())
     if "system_a" in found.points:

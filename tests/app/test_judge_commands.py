@@ -104,6 +104,7 @@ def test_each_kind_is_judged_checked_and_exported(
         assert found["order_changes"] == (None if kind == "rating" else 0)
         assert found["length_tau" if kind == "rating" else "longer"]["judge"]["value"] > 0.5
     assert "batch_size = 30" in cli("judge", "check", "trial").out
+    assert "tiny (model-labelled)" in cli("correlate", "trial").out
 
     people, models = tmp_path / "people.csv", tmp_path / "models.csv"
     cli("study", "export", "trial", "--out", people)
@@ -352,3 +353,13 @@ def test_a_study_of_the_advised_design_gets_a_verdict_and_a_report(workspace, cl
     printed = cli("judge", "check", "trial").out
     assert "On relevance, tiny can stand in for an annotator: it passed against 3 of 3" in printed
     assert "On relevance, lazy is not shown to stand in" in printed
+
+    out = tmp_path / "report"
+    assert cli("report", "trial", "--out", out).code == 0
+    assert "tiny can stand in" in (out / "report.html").read_text()
+    assert "model-labelled" in (out / "tables/judge-alt-test.tex").read_text()
+    assert "org/tiny at 127.0.0.1" in (out / "methods.txt").read_text()
+    assert "It has more." in (out / "judges.csv").read_text()
+    assert "tiny" not in (out / "votes.csv").read_text()
+    numbers = json.loads((out / "results.json").read_text())["judge_check"]
+    assert "{stories}" in numbers["judges"]["tiny"]["signature"]["prompt"]
