@@ -1,5 +1,8 @@
 """Which metric agrees with people."""
 
+from functools import partial
+
+import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -28,7 +31,7 @@ from storyjury.studies.report.wording import COEFFICIENT_NAMES
 
 _QUICK_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider")
 _LISTED_POINTS = 1000
-_POINTS_ORDER = "The sharpest disagreements come first."
+_POINTS = "The ringed point (the sharpest disagreements come first)"
 _READING_STORIES = "Each point is one story. Click it to see its photos and judgements below."
 _READING_PAIRS = (
     "Each point is two stories of one item; click it to see them below. At the upper right and "
@@ -70,24 +73,26 @@ def render(workspace: Workspace) -> None:
     left, right = st.columns([6, 5], gap="medium")
     point = _show_point(workspace, evidence, charts.points_of(found, aspect, metric))
     with left:
-        scatter = charts.scatter(found, aspect, metric, caveat, coefficient)
+        scatter = partial(charts.scatter, found, aspect, metric, caveat, coefficient)
         view = f"{address.read('study')}/{aspect}/{metric}/{point}"
 
         def clicked() -> None:
             for each in st.session_state[view]["selection"].get(charts.SELECTION, ()):
                 address.go(point=each["key"])
 
-        st.altair_chart(
-            scatter.properties(height=420), width="stretch", on_select=clicked, key=view
-        )
+        # Otherwise the height would include the title and the legend.
+        own_height = alt.AutoSizeParams(type="fit-x", contains="padding")
+        ringed = scatter(point).properties(autosize=own_height)
+        st.altair_chart(ringed, width="stretch", on_select=clicked, key=view)
         show_caption(_READING_PAIRS if "system_a" in found.points else _READING_STORIES)
-        chart_downloads(scatter, "scatter")
+        chart_downloads(scatter(), f"scatter-{aspect}-{metric}-{coefficient}")
     with right:
-        show_chart(charts.heat_map(found, coefficient, caveat), "heat-map")
+        show_chart(charts.heat_map(found, coefficient, caveat), f"heat-map-{coefficient}")
         show_notes(found.notes)
 
     shown = list(dict.fromkeys([metric, *charts.featured(scored)]))[:2]
-    show_chart(charts.histograms(found, aspect, shown, caveat), "histograms", stretch=False)
+    histograms = charts.histograms(found, aspect, shown, caveat)
+    show_chart(histograms, "-".join(["histograms", aspect, *shown]), stretch=False)
     show_sheets(correlation_sheets(found), caveat)
 
 
@@ -115,7 +120,7 @@ def _show_point(workspace: Workspace, evidence: Evidence, points: pd.DataFrame) 
     points = points.sort_values(["gap", "key"], ascending=[False, True]).set_index("key")
     asked = points.index.intersection([address.read("point")])
     listed = list(dict.fromkeys([*points.index[:_LISTED_POINTS], *asked]))
-    key = address.choose("Point to look at", listed, "point", help=_POINTS_ORDER)
+    key = address.choose(_POINTS, listed, "point")
     with st.container(border=True):
         show_judged(workspace, evidence, records(points.loc[[key]])[0])
     return key

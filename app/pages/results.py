@@ -35,7 +35,7 @@ def render(workspace: Workspace) -> None:
         charts = result_charts(results, aspect, caveat, evidence.turing)
         for column, (name, chart) in zip(cycle(st.columns(2, gap="large")), charts.items()):
             with column:
-                show_chart(chart, name)
+                show_chart(chart, f"{name}-{aspect}")
     show_notes([*evidence.notes, *results.notes])
     show_sheets(result_sheets(results, evidence.turing), caveat)
     if evidence.invalid:

@@ -1,5 +1,6 @@
 """What the results and correlation pages share: the study picker, tables, charts and notes."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -18,7 +19,6 @@ from storyjury.app.views.markup import (
     tag,
 )
 from storyjury.app.views.notices import show_note, show_warning
-from storyjury.db.files.exports import csv_text
 from storyjury.db.files.latex import latex_table
 from storyjury.db.studies import list_studies
 from storyjury.db.workspace import Workspace
@@ -86,9 +86,8 @@ def show_sheet(sheet: Sheet, caveat: str = "", *, downloads: bool = True) -> Non
         return
     name = "-".join(sheet.title.lower().replace(",", "").split())
     caption = " ".join(filter(None, [f"{sheet.title}.", caveat, sheet.caption]))
-    extra = [caveat] if caveat else []
     files = {
-        "CSV": csv_text(sheet.header + ["Caution"] * len(extra), [r + extra for r in sheet.rows]),
+        "CSV": sheet.csv(caveat),
         "LaTeX": latex_table(sheet.header, sheet.rows, caption, f"tab:{name}", sheet.text_columns),
     }
     with st.container(horizontal=True):
@@ -108,10 +107,11 @@ def chart_downloads(chart: alt.TopLevelMixin, name: str) -> None:
 
 
 def _download(label: str, data: str | Callable[[], bytes], file_name: str) -> None:
+    """Under the study's name, since a paper's folder holds the files of several."""
     st.download_button(
         label,
         data,
-        file_name,
+        re.sub(r"[^\w.]+", "-", f"{address.read('study')}-{file_name}").strip("-."),
         key=f"download-{file_name}",
         on_click="ignore",
         type="tertiary",

@@ -9,6 +9,7 @@ from storyjury.app.views.findings import show_sheet
 from storyjury.app.views.markup import link, show_caption
 from storyjury.app.views.story import StoryRow, show_stories
 from storyjury.db.datasets import load_sequences
+from storyjury.db.items import load_items
 from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import load_stories
 from storyjury.db.workspace import Workspace
@@ -38,7 +39,11 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
             stories = {story.id: story for story in load_stories(connection, ids=ids.values())}
             sequence_ids = {story.sequence_id or 0 for story in stories.values()}
             sequence = load_sequences(connection, evidence.study.dataset_id, ids=sequence_ids)[0]
-        rows = [
+            asked = load_items(connection, evidence.study.id, sequence_ids)
+            shown = {own.reference_id for own in asked if own.reference_id and not own.is_check}
+            references = load_stories(connection, ids=shown)
+        rows = [StoryRow("The reference", story.text, story.sentences) for story in references]
+        rows += [
             StoryRow(name, stories[i].text, stories[i].sentences, _scores(evidence, item, name))
             for name, i in ids.items()
         ]

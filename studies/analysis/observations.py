@@ -26,6 +26,7 @@ STORY = ["item", "system"]
 FEWEST_POINTS = 3
 FEWEST_ITEMS = 5
 _DIGITS = 12  # Equal means must stay equal whatever order they were summed in.
+_NOISE = 1e-12  # Of a score's size: BLEU-4 of 1e-12 and of 1e-9 do rank differently.
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,14 @@ def score_table(scores: pd.DataFrame) -> pd.DataFrame:
     if table.index.has_duplicates:
         twice = some_of(table.index[table.index.duplicated()], 3)
         raise UserError(f"The scores have several rows for one item and system: {twice}.")
-    return table[in_usual_order(table.columns)]
+    return table[in_usual_order(table.columns)].apply(_without_noise)
+
+
+def _without_noise(scores: "pd.Series[float]") -> "pd.Series[float]":
+    """Scores that differ only by the order of a sum are one score, and pick no winner."""
+    values = np.unique(floats(scores.dropna()))
+    apart = np.diff(values, prepend=-np.inf) > _NOISE * np.abs(values)
+    return scores.map(pd.Series(values[apart][apart.cumsum() - 1], index=values)).astype(float)
 
 
 def _look_up(scores: pd.DataFrame, points: pd.DataFrame, system: str) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from storyjury.db.errors import UserError, some_of
 from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
 from storyjury.db.imported import load_imported
+from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.scores import load_story_scores
 from storyjury.db.studies import IMPORTED, Study, get_study
 from storyjury.db.votes import load_judged_stories
@@ -121,13 +122,15 @@ def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
     has = scored.drop(columns=["item", "story_id"]).notna().groupby("system").any()
     evidence.unscored = [str(s) for s, row in has.iterrows() if row.empty or not row.all()]
     if evidence.unscored:
+        lacking = in_usual_order(has.columns[~has.all()])
         command = f"storyjury score {' '.join(evidence.unscored)} --data {evidence.study.dataset}"
         if (split := evidence.study.design.get("split", "test")) != "test":
             command += f" --split {split}"
-        if evidence.signatures:
-            command += f" --metrics {','.join(evidence.signatures)}"
+        if wanted := [metric for metric in lacking if metric in evidence.signatures]:
+            command += f" --metrics {','.join(wanted)}"
             if (protocol := mode(map(_protocol, evidence.signatures.values()))) != "vist":
                 command += f" --protocol {protocol}"
+        what = f"scores for {some_of(map(metric_label, lacking))}" if lacking else "scores"
         evidence.score_notes.append(
-            f"The stories of {some_of(evidence.unscored)} lack scores. Add them with: {command}"
+            f"The stories of {some_of(evidence.unscored)} lack {what}. Add them with: {command}"
         )

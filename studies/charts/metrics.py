@@ -6,11 +6,23 @@ import pandas as pd
 
 from storyjury.db.metric_table import metric_label
 from storyjury.studies.analysis.correlation import Correlations
-from storyjury.studies.charts.style import GREY, ORANGE, WIDTH, categories, heading, rows, shapes
+from storyjury.studies.charts.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    WIDTH,
+    categories,
+    heading,
+    rows,
+    shapes,
+)
 from storyjury.studies.report.wording import COEFFICIENT_NAMES, bounded, interval, number
 
 SELECTION = "chosen"
 _BINS = 10
+_MOST_COLOURS = 8  # Beyond this nobody can match a point to its line of the legend.
+_MOST_BARS = 3  # Side by side in one bin. More systems get a row each.
+_RING = "#E5484D"
 _ESTIMATE = ["value", "low", "high"]
 
 
@@ -67,9 +79,14 @@ def _finding(found: Correlations, aspect: str, metric: str, coefficient: str) ->
 
 
 def scatter(
-    found: Correlations, aspect: str, metric: str, caveat: str = "", coefficient: str = "pearson"
+    found: Correlations,
+    aspect: str,
+    metric: str,
+    caveat: str = "",
+    coefficient: str = "pearson",
+    ringed: str = "",
 ) -> alt.Chart:
-    """One metric against people. Choosing a point selects its `key`."""
+    """One metric against people. Choosing a point selects its `key`, and `ringed` is one."""
     points = points_of(found, aspect, metric)
     paired, names = "system_a" in points, sorted(points["systems"].unique())
     chosen = alt.selection_point(name=SELECTION, fields=["key"], toggle=False)
@@ -83,17 +100,16 @@ def scatter(
     x_title = f"{label}: {first} minus {second}" if paired else label
     y_title = f"Vote margin for {first}" if paired else "Human score"
     y_scale = alt.Scale(domain=[-1, 1] if paired else alt.Undefined, zero=False, padding=12)
+    size, opacity = (110, 0.8) if len(points) < 100 else (45, 0.6)
+    points = points.assign(ringed=points["key"] == ringed).sort_values("ringed", kind="stable")
     chart: alt.Chart = (
-        alt.Chart(points[["key", "item", "systems", "score", "human", "judgements"]])
-        .mark_point(filled=True, size=110 if len(points) < 100 else 45, cursor="pointer")
+        alt.Chart(points[["key", "item", "systems", "score", "human", "judgements", "ringed"]])
+        .mark_point(filled=True, color=BLUE, size=size, opacity=opacity, cursor="pointer")
         .encode(
             x=alt.X("score:Q", title=x_title, axis=grid, scale=alt.Scale(zero=paired, padding=12)),
             y=alt.Y("human:Q", title=y_title, axis=grid, scale=y_scale),
-            color=categories("systems", names),
-            shape=shapes("systems", names),
             # Vega-Lite's own description would read a name in an axis's title as code.
             description="key:N",
-            opacity=alt.when(chosen).then(alt.value(0.8)).otherwise(alt.value(0.2)),
             tooltip=[
                 *("item:N", "systems:N", "judgements:Q"),
                 alt.Tooltip("score:Q", title="metric", format=".3~f"),
@@ -102,6 +118,15 @@ def scatter(
         )
         .add_params(chosen)
     )
+    if len(names) <= _MOST_COLOURS:
+        chart = chart.encode(color=categories("systems", names), shape=shapes("systems", names))
+    if ringed:
+        its = alt.when("datum.ringed")
+        chart = chart.encode(
+            stroke=its.then(alt.value(_RING)).otherwise(alt.value("transparent")),
+            size=its.then(alt.value(200)).otherwise(alt.value(size)),
+            opacity=its.then(alt.value(1)).otherwise(alt.value(opacity)),
+        )
     finding = _finding(found, aspect, metric, coefficient)
     title = heading(f"{label} against people: {aspect}", caveat, finding)
     return chart.properties(title=title, width=WIDTH, height=320)
@@ -114,33 +139,50 @@ def histograms(
     stories = found.stories[found.stories["aspect"] == aspect]
     panels = {metric_label(name): stories[stories["metric"] == name] for name in metrics}
     judged = stories.drop_duplicates(["item", "system"])
-    panels["Human score"] = judged.assign(score=judged["human"])
-    bars = []
+    panels["Share of votes won" if "system_a" in found.points else "Human score"] = judged.assign(
+        score=judged["human"]
+    )
+    systems, bars = sorted(stories["system"].unique()), []
+    in_rows = len(systems) > _MOST_BARS
     for panel, own in panels.items():
         if own.empty:
             continue
-        low, high = min(own["score"].min(), 0), own["score"].max()
+        low, high = own["score"].min(), own["score"].max()
         edges = np.linspace(low, high if high > low else low + 1, _BINS + 1).round(12)
         groups = own.groupby("system")["score"]
-        width = (edges[1] - edges[0]) * 0.9 / groups.ngroups
+        width = (edges[1] - edges[0]) * 0.9 / (1 if in_rows else groups.ngroups)
         for place, (system, scores) in enumerate(groups):
             share = np.histogram(scores.clip(edges[0], edges[-1]), edges)[0] / len(scores)
-            start = edges[:-1] + place * width
+            start = edges[:-1] + (0 if in_rows else place * width)
             bar = {"panel": panel, "system": system, "share": share, "start": start}
             bars.append(pd.DataFrame(bar | {"end": start + width}))
-    chart: alt.FacetChart = (
-        alt.Chart(pd.concat(bars, ignore_index=True), width=200, height=150)
-        .mark_rect()
+    y_axis = alt.Axis(format="%", tickCount=2 if in_rows else 4)
+    each = (
+        alt.Chart(pd.concat(bars, ignore_index=True), width=200, height=40 if in_rows else 150)
+        .mark_rect(color=BLUE)
         .encode(
-            x=alt.X("start:Q", title=None, axis=alt.Axis(grid=False, tickCount=5)),
+            x=alt.X(
+                "start:Q",
+                title=None,
+                axis=alt.Axis(grid=False, tickCount=5),
+                scale=alt.Scale(zero=False, nice=False),
+            ),
             x2="end:Q",
-            y=alt.Y("share:Q", title="Share of stories", axis=alt.Axis(format="%", tickCount=4)),
+            y=alt.Y("share:Q", title=None if in_rows else "Share of stories", axis=y_axis),
             y2=alt.Y2Datum(0),
-            color=categories("system", sorted(stories["system"].unique())),
             tooltip=["system:N", alt.Tooltip("share:Q", format=".1%")],
         )
-        .facet(alt.Facet("panel:N", title=None, sort=list(panels)), columns=3)
-        .resolve_scale(x="independent")
-        .properties(title=heading(f"Score distributions: {aspect}", caveat))
     )
-    return chart
+    title = heading(f"Score distributions: {aspect}", caveat)
+    if in_rows:
+        names = alt.Header(labelAngle=0, labelAlign="left", labelLimit=200)
+        row = alt.Row("system:N", title="Share of each system's stories", header=names)
+        column = alt.Column("panel:N", title=None, sort=list(panels))
+        chart = each.facet(row=row, column=column, spacing={"row": 8, "column": 30})
+    else:
+        each = each.encode(color=categories("system", systems))
+        chart = each.facet(
+            alt.Facet("panel:N", title=None, sort=list(panels)), columns=3, spacing=30
+        )
+    faceted: alt.FacetChart = chart.resolve_scale(x="independent").properties(title=title)
+    return faceted

@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from storyjury.studies.report.wording import bounded
+from storyjury.db.files.exports import csv_text
+from storyjury.studies.report.wording import bounded, unbounded
 
 Row = dict[str, Any]
 # A column's text: the value under this key, or a function of the row.
@@ -21,6 +22,20 @@ class Sheet:
     header: list[str]
     rows: list[list[str]]
     text_columns: int  # The first columns hold names, and the rest numbers.
+
+    def csv(self, caveat: str = "") -> str:
+        """With one figure in a cell, so each end of an interval has a column of its own."""
+        columns = []
+        for place, (name, *cells) in enumerate(zip(self.header, *self.rows, strict=True)):
+            if place < self.text_columns or not cells:
+                columns.append([name, *cells])
+                continue
+            values, lows, highs = zip(*map(unbounded, cells), strict=True)
+            columns += [[name, *values]] * (any(values) or not any(lows))
+            columns += [[f"{name} low", *lows], [f"{name} high", *highs]] * any(lows)
+        columns += [["Caution", *[caveat] * len(self.rows)]] * bool(caveat)
+        header, *rows = zip(*columns, strict=True)
+        return csv_text(header, rows)
 
 
 def sheet_of(title: str, caption: str, rows: list[Row], names: Columns, figures: Columns) -> Sheet:

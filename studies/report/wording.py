@@ -1,8 +1,10 @@
 """How numbers are written for people. What could not be estimated is a dash."""
 
+import re
 from math import isnan
 
 MISSING = "-"
+_BOUNDED = re.compile(r"(?:(\S+) )?\[(\S+), (\S+)\]")
 COEFFICIENT_NAMES = {
     "pearson": "Pearson",
     "spearman": "Spearman",
@@ -28,6 +30,13 @@ def bounded(value: float | None, low: float | None, high: float | None) -> str:
     """A value, followed by its interval if it has one."""
     ends = interval(low, high)
     return number(value) if ends == MISSING else f"{number(value)} {ends}"
+
+
+def unbounded(figure: str) -> tuple[str, str, str]:
+    """The value and the two ends of what `bounded` or `interval` wrote. Any may be empty."""
+    if found := _BOUNDED.fullmatch(figure):
+        return found[1] or "", found[2], found[3]
+    return "" if figure == MISSING else figure, "", ""
 
 
 def p_value(p: float | None) -> str:
