@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from storyjury.db.schema.studies import annotators
 from storyjury.db.workspace import Workspace
@@ -24,11 +24,16 @@ class Annotator:
     details: dict[str, str]
     consented_at: datetime | None
     exclusion: str | None
+    cut_short: bool | None
+    questionnaire: list[str] | None
 
 
 _OF_STUDY = select(annotators).filter_by(study_id=bindparam("study_id")).order_by(annotators.c.id)
 _BY_PSEUDONYM = _OF_STUDY.filter_by(pseudonym=bindparam("pseudonym"))
 _BY_IDENTITY = _OF_STUDY.filter_by(source=bindparam("source"), identity=bindparam("identity"))
+_BY_PANEL_ID = _OF_STUDY.filter_by(source="panel").where(
+    func.lower(annotators.c.identity) == func.lower(bindparam("identity"))
+)
 
 
 def list_annotators(connection: Connection, study_id: int) -> list[Annotator]:
@@ -36,9 +41,11 @@ def list_annotators(connection: Connection, study_id: int) -> list[Annotator]:
 
 
 def find_annotator(connection: Connection, study_id: int, **equal: str) -> Annotator | None:
-    """By `pseudonym`, or by `source` and `identity`."""
+    """By `pseudonym`, or by `source` and `identity`. A panel's id may be in any case."""
     query = _BY_PSEUDONYM if "pseudonym" in equal else _BY_IDENTITY
     row = connection.execute(query, {"study_id": study_id, **equal}).first()
+    if row is None and equal.get("source") == "panel":  # Only then, since it can use no index.
+        row = connection.execute(_BY_PANEL_ID, {"study_id": study_id, **equal}).first()
     return None if row is None else Annotator(*row)
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, and_, bindparam, case, delete, func, insert, or_, select, update
 
+from storyjury.db.items import Purpose
 from storyjury.db.schema.corpus import stories
 from storyjury.db.schema.studies import annotators, assignments, candidates, items, votes
 from storyjury.db.votes import Vote
@@ -28,6 +29,7 @@ class Assignment:
     answered_at: datetime | None
     passed: bool | None
     is_check: bool
+    purpose: Purpose | None
 
 
 class Demand(NamedTuple):
@@ -39,6 +41,7 @@ class Demand(NamedTuple):
     quota: int
     taken: list[int]  # By rotation.
     system_id: int | None  # Whose story it shows, if it shows only one.
+    purpose: Purpose | None = None
 
     @property
     def free(self) -> int:
@@ -51,9 +54,9 @@ class Slot(NamedTuple):
     rotation: int
 
 
-_COLUMNS = [assignments.c[field.name] for field in fields(Assignment)[:-1]]
+_COLUMNS = [assignments.c[field.name] for field in fields(Assignment)[:-2]]
 _ASSIGNMENTS = (
-    select(*_COLUMNS, items.c.is_check)
+    select(*_COLUMNS, items.c.is_check, items.c.purpose)
     .join(items)
     .order_by(assignments.c.batch, assignments.c.position)
 )
@@ -63,7 +66,7 @@ _INSERT_VOTES = insert(votes)
 _QUOTA = case((items.c.stopped, 0), else_=items.c.quota)
 _ITEMS = (
     select(items.c.id, items.c.sequence_id, items.c.is_check, _QUOTA, func.count())
-    .add_columns(case((func.count() == 1, func.min(stories.c.system_id))))
+    .add_columns(case((func.count() == 1, func.min(stories.c.system_id))), items.c.purpose)
     .select_from(items.join(candidates).outerjoin(stories, stories.c.id == candidates.c.story_id))
     .where(items.c.study_id == bindparam("study_id"))
     .group_by(items.c.id)
@@ -114,8 +117,8 @@ def load_demand(connection: Connection, study_id: int, at: datetime) -> list[Dem
     wanted = {"study_id": study_id, "at": at}
     listed = connection.execute(_ITEMS, wanted).all()
     demand = {
-        item_id: Demand(item_id, sequence_id, is_check, quota, [0] * width, system_id)
-        for item_id, sequence_id, is_check, quota, width, system_id in listed
+        item_id: Demand(item_id, sequence_id, is_check, quota, [0] * width, system_id, purpose)
+        for item_id, sequence_id, is_check, quota, width, system_id, purpose in listed
     }
     for item_id, rotation, count in connection.execute(_TAKEN, wanted).all():
         demand[item_id].taken[rotation] = count

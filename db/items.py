@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
@@ -12,7 +12,8 @@ from storyjury.db.schema.corpus import sequences, stories, systems
 from storyjury.db.schema.studies import candidates, items, looks
 
 T = TypeVar("T")
-_FIELDS = ("sequence_id", "reference_id", "is_check", "quota", "aligned")
+Purpose = Literal["practice", "screening"]
+_FIELDS = ("sequence_id", "reference_id", "is_check", "quota", "aligned", "purpose")
 _ITEMS = (
     select(items.c.id, *items.c[_FIELDS], sequences.c.key, items.c.stopped)
     .add_columns(candidates.c.story_id, systems.c.name, candidates.c.damaged)
@@ -28,20 +29,21 @@ _ONE = _ITEMS.where(items.c.id == bindparam("id"))
 class Candidate:
     story_id: int | None
     system: str | None
-    damaged: list[str] | None = None  # On a check, in place of a story.
+    damaged: list[str] | None = None  # On a check, nonsense or the researcher's own text.
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
     sequence_id: int
     reference_id: int | None
-    is_check: bool
+    is_check: bool  # Also true for practice and screening, so that no result counts those.
     quota: int
     aligned: bool
     sequence: str  # The sequence's key.
     candidates: tuple[Candidate, ...]
     id: int = 0  # Set once stored.
     stopped: bool = False  # A look has ended its comparison.
+    purpose: Purpose | None = None
 
 
 def as_shown(places: Sequence[T], rotation: int) -> tuple[T, ...]:
@@ -83,9 +85,8 @@ def _grouped(rows: Iterable[Sequence[Any]]) -> list[Item]:
     found = []
     for _, group in groupby(rows, itemgetter(0)):
         own = list(group)
-        item_id, sequence_id, reference_id, is_check, quota, aligned, key, stopped = own[0][:-3]
+        item_id, *fields, key, stopped = own[0][:-3]
         listed = tuple(Candidate(*row[-3:]) for row in own)
-        found.append(
-            Item(sequence_id, reference_id, is_check, quota, aligned, key, listed, item_id, stopped)
-        )
+        named = dict(zip(_FIELDS, fields, strict=True))
+        found.append(Item(**named, sequence=key, candidates=listed, id=item_id, stopped=stopped))
     return found

@@ -37,10 +37,11 @@ from storyjury.db.schema.base import now
 from storyjury.db.studies import Study, lock_study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import Design, design_of
-from storyjury.studies.selection import choose_checks, choose_items
+from storyjury.studies.questionnaire import read_answers
+from storyjury.studies.selection import choose_batch, choose_items
 
 MAX_COMMENT_CHARACTERS = 2000
-Receipt = Literal["stored", "repeated", "contradicted", "withdrawn"]
+Receipt = Literal["stored", "repeated", "contradicted", "withdrawn", "erased"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +65,14 @@ def next_batch(assigned: Sequence[Assignment]) -> int:
     return assigned[-1].batch + 1 if assigned else 1
 
 
+def screened_out(design: Design, assigned: Sequence[Assignment]) -> bool:
+    return design.screens_out([a.passed for a in assigned if a.purpose == "screening"])
+
+
 def may_start(
     study: Study, design: Design, annotator: Annotator | None, assigned: Sequence[Assignment]
 ) -> bool:
-    if study.closed_at or unanswered(assigned):
+    if study.closed_at or unanswered(assigned) or screened_out(design, assigned):
         return False
     if annotator is None:
         return True
@@ -89,15 +94,9 @@ def start_batch(workspace: Workspace, visitor: Visitor, batch: int) -> bool:
             return False
 
         at, rng = now(), _generator(design, visitor, batch)
-        demand = load_demand(connection, study.id, at)
-        seen = {assignment.sequence_id for assignment in assigned}
-        held = {assignment.item_id for assignment in assigned}
-        slots = choose_items(demand, seen, design.batch_size, rng, held)
+        slots = choose_batch(load_demand(connection, study.id, at), design, assigned, rng)
         if not slots:
             return False
-        seen |= {slot.sequence_id for slot in slots}
-        slots += choose_checks(demand, seen, design.checks, rng)
-        rng.shuffle(slots)
 
         annotator = annotator or insert_annotator(
             connection, study.id, visitor.source, visitor.identity, visitor.details
@@ -123,7 +122,9 @@ def submit(
     with workspace.write() as connection:
         study = lock_study(connection, visitor.study_id)
         design, annotator = design_of(study), visitor.annotator(connection)
-        assigned = load_assignments(connection, annotator.id) if annotator else []
+        if annotator is None:
+            return "erased"
+        assigned = load_assignments(connection, annotator.id)
         assignment = next((a for a in assigned if a.token == token), None)
         if assignment is None or assignment.shown_at is None:
             return "withdrawn"
@@ -139,15 +140,51 @@ def submit(
         elapsed = max((at - assignment.shown_at).total_seconds(), 0)
         if seconds is None or not (seconds >= 0 and (seconds <= elapsed or study.simulated)):
             seconds = elapsed
+        passed = form.passes(votes.values(), shown) if item.is_check else None
+        if example := design.example(item):
+            passed = example.passed_by(choices, assignment.rotation)
         update_assignments(
             connection,
             [assignment],
             answered_at=at,
             seconds=round(seconds, 3),
             comment=storable(comment).strip()[:MAX_COMMENT_CHARACTERS] or None,
-            passed=form.passes(votes.values(), shown) if item.is_check else None,
+            passed=passed,
         )
-        _advance(connection, study, design, visitor, assigned, at)
+        rest = [a for a in assigned if a.shown_at is None]
+        if assignment.purpose == "screening" and screened_out(
+            design, load_assignments(connection, annotator.id)
+        ):
+            delete_assignments(connection, rest)
+        elif rest and annotator.exclusion is not None:
+            delete_assignments(connection, rest)
+            update_annotator(connection, annotator.id, cut_short=True)
+        else:
+            _advance(connection, study, design, visitor, assigned, at)
+        return "stored"
+
+
+def owes_questionnaire(
+    design: Design, annotator: Annotator, assigned: Sequence[Assignment]
+) -> bool:
+    """It is asked once, after a batch, of those whose votes count."""
+    return (
+        bool(design.questionnaire and assigned)
+        and annotator.questionnaire is None
+        and annotator.exclusion is None
+        and not (unanswered(assigned) or screened_out(design, assigned))
+    )
+
+
+def submit_questionnaire(workspace: Workspace, visitor: Visitor, answers: Sequence[str]) -> Receipt:
+    with workspace.write() as connection:
+        design = design_of(lock_study(connection, visitor.study_id))
+        if (annotator := visitor.annotator(connection)) is None:
+            return "erased"
+        if not owes_questionnaire(design, annotator, load_assignments(connection, annotator.id)):
+            return "repeated"
+        given = read_answers(design.questionnaire, answers)
+        update_annotator(connection, annotator.id, questionnaire=given)
         return "stored"
 
 

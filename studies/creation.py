@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from storyjury.db.assignments import has_votes, load_unanswered
 from storyjury.db.datasets import get_dataset
-from storyjury.db.errors import Unconfirmed, UserError
+from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.holdings import story_counts
 from storyjury.db.items import Item, load_items, replace_items
 from storyjury.db.judges import load_replies
@@ -113,8 +113,9 @@ def _quoted(text: str, start: int) -> str:
 
 
 def _lacks_references(connection: Connection, design: Design) -> bool:
+    """Whether checks would need people's stories, and the split has none."""
     human = get_system(connection, HUMAN, design.dataset)
-    return design.split not in story_counts(connection, human.id)
+    return not design.check_items and design.split not in story_counts(connection, human.id)
 
 
 def _no_checks(design: Design) -> str:
@@ -149,12 +150,13 @@ def design_warnings(workspace: Workspace, study: Study) -> list[str]:
         items = [item for item in stored if not item.is_check]
         uncased = _without_capitals(connection, items)
         warnings = [_no_checks(design)] if _lacks_references(connection, design) else []
-    checked = {item.sequence_id for item in stored if item.is_check}
+    checked = {item.sequence_id for item in stored if item.is_check and not item.purpose}
     if design.checks and (not checked or checked & {item.sequence_id for item in items}):
         warnings.append(
             "Few sequences are left over for attention checks. Checks will use up sequences that "
             "an annotator could have judged, and a batch may have none. Fewer items avoid this."
         )
+    warnings += _written_warnings(design, stored)
     if design.panel.failed_code and design.failed_checks > design.checks:
         warnings.append(
             f"Nobody can get `failed_code`: it takes {design.failed_checks} failed checks, and a "
@@ -171,6 +173,22 @@ def design_warnings(workspace: Workspace, study: Study) -> list[str]:
             "others. `formatter = 1` puts names in lower case in every story."
         )
     return warnings
+
+
+def _written_warnings(design: Design, stored: Sequence[Item]) -> Iterator[str]:
+    whole = [item.sequence for item in stored if design.example(item) and not item.aligned]
+    if whole and any(item.aligned and not item.is_check for item in stored):
+        yield (
+            f"Your stories on {some_of(whole)} do not have one line for each photo, so they are "
+            "shown whole, unlike the study's own."
+        )
+    batches = design.max_batches or math.ceil(design.items / design.batch_size)
+    if design.check_items and (checked := len(design.check_items) // design.checks) < batches:
+        yield (
+            f"Your own checks last for {checked:,} of the {batches:,} batches that one person can "
+            "do, since nobody sees one twice. Add more, or lower `max_batches`. A panel's "
+            "participant does only one batch."
+        )
 
 
 def _without_capitals(connection: Connection, items: Sequence[Item]) -> str | None:

@@ -3,26 +3,33 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import tomli_w
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 from storyjury.db.characters import is_storable
 from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.files.text import read_text
+from storyjury.db.items import Item
 from storyjury.db.limits import check_name
 from storyjury.db.studies import IMPORTED, Study
 from storyjury.studies.answers.choice import Choice
 from storyjury.studies.answers.form import AnswerForm
 from storyjury.studies.answers.scale import MOST_POINTS
+from storyjury.studies.examples import Example, check_examples
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.questionnaire import Question
 from storyjury.studies.schedule import MOST_LOOKS, Schedule, repeated_items
+from storyjury.studies.settings import Code, Prose, Real, Settings, Whole, validated
 
 FORMAT = 1
+MOST_EXAMPLES = 50
+_WRITTEN = ("practice", "screening", "check_items")
 _MOST_SEED = 2**64
 _MOST_OTHERWISE = 10**15  # A browser's form holds such a number exactly.
 _TEXT_SETTINGS = (
@@ -38,29 +45,7 @@ _TEXT_SETTINGS = (
 FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
 
 
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-Whole = Annotated[int, BeforeValidator(_not_a_flag)]
-Real = Annotated[float, BeforeValidator(_not_a_flag)]
-Prose = Annotated[str, Field(min_length=1, max_length=20_000)]
-Code = Annotated[str, Field(min_length=1, max_length=100)]
-
-
-class _Settings(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        str_strip_whitespace=True,
-        coerce_numbers_to_str=True,
-        allow_inf_nan=False,
-    )
-
-
-class Panel(_Settings):
+class Panel(Settings):
     """How a recruiting site sends people and takes them back. The defaults are Prolific's."""
 
     id_parameter: str = "PROLIFIC_PID"
@@ -69,6 +54,7 @@ class Panel(_Settings):
     completion_code: Code | None = None
     no_consent_code: Code | None = None
     failed_code: Code | None = None
+    screened_out_code: Code | None = None
 
     @field_validator("id_parameter")
     @classmethod
@@ -85,13 +71,14 @@ class Panel(_Settings):
         return url
 
 
-class Design(_Settings):
+class Design(Settings):
     format: Whole = FORMAT
     name: str
     kind: str
     dataset: str
     systems: tuple[str, ...] = Field(min_length=1, max_length=50)
     items: Whole = Field(150, ge=1, le=100_000)  # Sequences, the same for every comparison.
+    sequences: tuple[str, ...] = ()  # Their keys, in place of a random sample.
     split: Literal["train", "val", "test"] = "test"
     seed: Whole = 0
     compare: Literal["first", "all"] = "first"
@@ -113,6 +100,11 @@ class Design(_Settings):
     uniform_text: bool = True
     formatter: Whole = Field(2, ge=1, le=2)  # Its version. See formatting.py.
     simulated: bool = False
+    practice: tuple[Example, ...] = Field((), max_length=MOST_EXAMPLES)
+    screening: tuple[Example, ...] = Field((), max_length=MOST_EXAMPLES)
+    pass_mark: Whole | None = Field(None, ge=1)  # Screening items to get right. None: all.
+    check_items: tuple[Example, ...] = Field((), max_length=MOST_EXAMPLES)
+    questionnaire: tuple[Question, ...] = Field((), max_length=20)
     panel: Panel = Panel()
 
     @property
@@ -146,6 +138,28 @@ class Design(_Settings):
         usual = KINDS[self.kind].form
         return replace(usual, **{key: getattr(self, key) for key in usual.settings})
 
+    @property
+    def written(self) -> dict[str, tuple[Example, ...]]:
+        """The researcher's own items by their key, in the order in which annotators meet them."""
+        return {key: getattr(self, key) for key in _WRITTEN}
+
+    @property
+    def examples(self) -> dict[str, Example]:
+        """All of those, by the sequence that each has to itself."""
+        return {one.sequence: one for listed in self.written.values() for one in listed}
+
+    def example(self, item: Item) -> Example | None:
+        return self.examples.get(item.sequence)
+
+    @property
+    def needed_to_pass(self) -> int:
+        return self.pass_mark or len(self.screening)
+
+    def screens_out(self, passed: Sequence[bool | None]) -> bool:
+        """From someone's screening items. Nobody is stopped before they have answered them all."""
+        answered = [right for right in passed if right is not None]
+        return len(answered) == len(self.screening) and sum(answered) < self.needed_to_pass
+
 
 def read_design(path: Path) -> Design:
     text = _without_paste_marks(read_text(path))
@@ -173,7 +187,9 @@ def _without_paste_marks(text: str) -> str:
 
 def design_toml(design: Design) -> str:
     """The file that would make this design."""
-    return tomli_w.dumps(design.model_dump(mode="json", exclude_none=True))
+    values = design.model_dump(mode="json", exclude_none=True)
+    # TOML would not let [[practice]] be added below `practice = []`.
+    return tomli_w.dumps({key: value for key, value in values.items() if value != []})
 
 
 def design_of(study: Study) -> Design:
@@ -213,7 +229,13 @@ def _design(values: Mapping[str, Any]) -> Design:
         raise UserError(f"The design has format {values['format']}. Upgrade Storyjury to read it.")
     _refuse_unknown(values, Design)
     if isinstance(values.get("panel"), Mapping):
-        _refuse_unknown(values["panel"], Panel)
+        _refuse_unknown(values["panel"], Panel, "[panel]")
+    for key, model in {**dict.fromkeys(_WRITTEN, Example), "questionnaire": Question}.items():
+        if isinstance(listed := values.get(key), Mapping):
+            raise UserError(f"`{key}` is a list. Begin each entry with two brackets: [[{key}]]")
+        for entry in listed if isinstance(listed, list) else ():
+            if isinstance(entry, Mapping):
+                _refuse_unknown(entry, model, f"[[{key}]]")
     if missing := [key for key in ("name", "kind", "dataset", "systems") if key not in values]:
         raise UserError(f"The design needs {', '.join(f'`{key}`' for key in missing)}.")
     kind_name = str(values["kind"]).strip().lower()
@@ -228,16 +250,14 @@ def _design(values: Mapping[str, Any]) -> Design:
         usual["judgements"] = 1  # A vote tells more on a new item than on one already judged.
     filled = {**usual, **kind.form.defaults(values), **values, "kind": kind_name}
     filled["aspects"] = _with_questions(values.get("aspects", kind.aspects), kind.aspects)
-    for key in ("systems", "deciding"):
+    for key in ("systems", "deciding", "sequences"):
         if isinstance(filled.get(key), str):
             filled[key] = filled[key].split(",")
-    try:
-        design = Design.model_validate(filled)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
-        reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        raise UserError(f"`{place}` is {problem['input']!r:.60}: {reason}.") from None
+    if isinstance(filled.get("questionnaire"), str):
+        filled["questionnaire"] = [filled["questionnaire"]]
+    if isinstance(chosen := filled.get("sequences"), list | tuple) and chosen:
+        filled.setdefault("items", len(chosen))
+    design = validated(Design, filled)
     check_name("study", design.name)
     for aspect in design.aspects:
         check_name("aspect", aspect)
@@ -246,7 +266,41 @@ def _design(values: Mapping[str, Any]) -> Design:
     kind.comparisons(design.systems, design.compare)
     design.form.validate(design.aspects)
     _check_stopping(design)
+    _check_written(design)
+    _check_sequences(design)
     return design
+
+
+def _check_written(design: Design) -> None:
+    with_reference = KINDS[design.kind].shows_reference
+    for key, examples in design.written.items():
+        if examples:
+            stories = len(design.comparisons[0])
+            check_examples(key, examples, design.form, design.aspects, stories, with_reference)
+    if design.needed_to_pass > len(design.screening):
+        raise UserError(
+            f"`pass_mark` is {design.pass_mark}. It counts the items that must be right, and the "
+            f"screening has {len(design.screening)}."
+        )
+    if design.check_items and not 1 <= design.checks <= len(design.check_items):
+        raise UserError(
+            f"`checks` should be from 1 to the number of `check_items`, {len(design.check_items)}."
+        )
+
+
+def _check_sequences(design: Design) -> None:
+    if design.sequences and design.items != len(design.sequences):
+        raise UserError(
+            f"`items` is {design.items:,}, and `sequences` lists {len(design.sequences):,}. "
+            "Take `items` out, or mend the list."
+        )
+    written = (one.sequence for listed in design.written.values() for one in listed)
+    for key, uses in Counter([*design.sequences, *written]).items():
+        if uses > 1:
+            raise UserError(
+                f"The design names the sequence {key!r} more than once. Nobody sees one twice, so "
+                "each practice, screening or check item needs its own, outside `sequences`."
+            )
 
 
 def _check_stopping(design: Design) -> None:
@@ -262,12 +316,12 @@ def _check_stopping(design: Design) -> None:
         raise UserError(f"{design.looks} looks need {2 * design.looks} judgements. Raise `items`.")
 
 
-def _refuse_unknown(values: Mapping[str, Any], model: type[BaseModel]) -> None:
+def _refuse_unknown(values: Mapping[str, Any], model: type[BaseModel], table: str = "") -> None:
     for key in values:
         if key in model.model_fields:
             continue
-        if model is Panel and key in Design.model_fields:
-            raise UserError(f"`{key}` must stand above the line [panel].")
+        if key in Design.model_fields:
+            raise UserError(f"`{key}` must stand above the line {table}, and any other such line.")
         if key in Panel.model_fields:
             raise UserError(f"`{key}` must stand below a line [panel].")
         near = difflib.get_close_matches(key.lower(), model.model_fields, n=1)

@@ -1,20 +1,25 @@
 """A study's votes as a tidy table under pseudonyms, which `storyjury analyse --votes` reads."""
 
 import json
+from collections.abc import Callable
 from dataclasses import astuple, fields
+from functools import partial
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
+from storyjury.db.annotators import list_annotators
 from storyjury.db.datasets import load_sequences
 from storyjury.db.files.exports import csv_text
-from storyjury.db.items import load_items
+from storyjury.db.items import Candidate, Purpose, load_items
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN, load_stories
-from storyjury.db.votes import load_judgements
-from storyjury.studies.design import design_of
+from storyjury.db.votes import Judgement, choice_letter, load_judgements
+from storyjury.studies.design import Design, design_of
 from storyjury.studies.formatting import display, sentences_for
+from storyjury.studies.questionnaire import questionnaire_totals
 from storyjury.studies.status import AnnotatorStatus, study_status
+from storyjury.studies.summary import questionnaire_table
 from storyjury.studies.words import story_lengths
 
 Format = Literal["csv", "jsonl"]
@@ -32,9 +37,14 @@ class ExportTable(NamedTuple):
 
 
 def export_table(
-    connection: Connection, study: Study, *, checks: bool = False, counted_only: bool = False
+    connection: Connection,
+    study: Study,
+    *,
+    checks: bool = False,
+    purpose: Purpose | None = None,
+    counted_only: bool = False,
 ) -> ExportTable:
-    """The votes, or those on checks, in the columns of the study's answer form."""
+    """The votes, or those on checks of one `purpose`, in the columns of the study's answer form."""
     design = design_of(study)
     judgements = load_judgements(connection, study.id)
     people = study_status(connection, study, judgements).annotators
@@ -52,7 +62,10 @@ def export_table(
     ]
     rows: list[list[object]] = []
     for judged in judgements:
-        if judged.item.is_check != checks or (counted_only and not judged.counted):
+        item, shown = judged.item, _named(design, judged)
+        if (item.is_check, item.purpose) != (checks, purpose) or (
+            counted_only and not judged.counted
+        ):
             continue
         rows += [
             [
@@ -65,9 +78,21 @@ def export_table(
                 *(words.get(answer[place]) for place in stories),
             ]
             for aspect in design.aspects
-            for answer in design.form.rows(aspect, judged.votes[aspect], judged.shown)
+            for answer in design.form.rows(aspect, judged.votes[aspect], shown)
         ]
     return ExportTable(header, rows)
+
+
+def _named(design: Design, judged: Judgement) -> tuple[Candidate, ...]:
+    """The stories as shown. Those that the researcher wrote go by their letters in the design."""
+    if not (judged.item.is_check and design.example(judged.item)):
+        return judged.shown
+    return tuple(
+        Candidate(None, f"(story {choice_letter(place)})")
+        for shown in judged.shown
+        for place, written in enumerate(judged.item.candidates)
+        if written is shown  # Two of them may be equal.
+    )
 
 
 def story_table(connection: Connection, study: Study) -> ExportTable:
@@ -109,3 +134,22 @@ def payment_table(connection: Connection, study: Study) -> ExportTable:
         [*(column.name for column in fields(AnnotatorStatus)), "simulated"],
         [[*map(cell, astuple(person)), study.simulated] for person in people],
     )
+
+
+def totals_table(connection: Connection, study: Study) -> ExportTable:
+    """The questionnaire as it can be published: totals, with rare typed answers pooled."""
+    people = list_annotators(connection, study.id)
+    totals = questionnaire_totals(design_of(study).questionnaire, people)
+    return ExportTable(*questionnaire_table(totals))
+
+
+TABLES: dict[str, Callable[[Connection, Study], ExportTable]] = {
+    "votes": export_table,
+    "counted": partial(export_table, counted_only=True),
+    "checks": partial(export_table, checks=True),
+    "practice": partial(export_table, checks=True, purpose="practice"),
+    "screening": partial(export_table, checks=True, purpose="screening"),
+    "questionnaire": totals_table,
+    "stories": story_table,
+    "payments": payment_table,
+}

@@ -20,6 +20,7 @@ _KEY = re.compile(r"([0-9]{1,9})-([a-z0-9]+)-([a-z2-7]{24})")
 _PANEL_ID = re.compile(r"[\w.@:=+-]{1,200}")
 _PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 _MAX_LABEL_CHARACTERS = 200
+SCREENED_OUT_MARK = "S-"
 
 
 def _signature(study: Study, text: str) -> str:
@@ -93,7 +94,10 @@ def read_link(
         kept = (name for name in panel.other_parameters if _PANEL_ID.fullmatch(query.get(name, "")))
         return study, Visitor(study.id, "panel", identity, {name: query[name] for name in kept})
     if (person := find_annotator(connection, study.id, pseudonym=holder)) is None:
-        raise invalid
+        raise UserError(
+            "The answers given under this link have been erased, and it no longer works. "
+            "To take part again, ask the researcher for a new one."
+        )
     return study, Visitor(study.id, person.source, person.identity)
 
 
@@ -101,10 +105,20 @@ def panel_code(study: Study, panel: Panel) -> str:
     return panel.completion_code or _signature(study, "panel code")[:8]
 
 
-def completion_code(study: Study, panel: Panel, annotator: Annotator, failed: bool) -> str:
-    """A panel has one code for all. Other annotators each get their own."""
+def screened_out_code(study: Study, panel: Panel) -> str:
+    return panel.screened_out_code or _signature(study, "panel screened out")[:8]
+
+
+def completion_code(
+    study: Study, panel: Panel, annotator: Annotator, failed: bool, screened_out: bool = False
+) -> str:
+    """A panel has one code for all who end alike. Other annotators each get their own."""
     if annotator.source != "panel":
-        return _signature(study, f"code {annotator.pseudonym}")[:8]
+        return (
+            SCREENED_OUT_MARK * screened_out + _signature(study, f"code {annotator.pseudonym}")[:8]
+        )
+    if screened_out:
+        return screened_out_code(study, panel)
     return (failed and panel.failed_code) or panel_code(study, panel)
 
 

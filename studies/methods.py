@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from storyjury.db.annotators import list_annotators
 from storyjury.db.studies import Study
 from storyjury.studies.design import Design, design_of
+from storyjury.studies.questionnaire import QuestionTotals, questionnaire_totals
 from storyjury.studies.screens import instructions
 from storyjury.studies.status import study_status
 
@@ -27,12 +29,16 @@ class StudyFacts:
     surplus: int
     excluded: int
     median_seconds: float | None
+    screened_out: int  # They are not among the `annotators`.
+    questionnaire: list[QuestionTotals]  # With rare typed answers pooled.
 
 
 def describe_study(connection: Connection, study: Study) -> StudyFacts:
     design, status = design_of(study), study_status(connection, study)
     people = [person for person in status.annotators if person.median_seconds is not None]
-    no_codes = dict.fromkeys(("completion_code", "no_consent_code", "failed_code"))
+    no_codes = dict.fromkeys(
+        ("completion_code", "no_consent_code", "failed_code", "screened_out_code")
+    )
     panel = design.panel.model_copy(update={**no_codes, "return_url": ""})
     return StudyFacts(
         design=design.model_copy(update={"panel": panel}),
@@ -49,4 +55,8 @@ def describe_study(connection: Connection, study: Study) -> StudyFacts:
         surplus=status.surplus,
         excluded=status.excluded,
         median_seconds=status.median_seconds,
+        screened_out=sum(person.screened_out for person in status.annotators),
+        questionnaire=questionnaire_totals(
+            design.questionnaire, list_annotators(connection, study.id)
+        ),
     )

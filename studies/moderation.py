@@ -11,17 +11,19 @@ from storyjury.db.annotators import (
     purge_deleted,
     update_annotator,
 )
-from storyjury.db.assignments import delete_assignments, load_assignments, update_assignments
-from storyjury.db.errors import UserError
+from storyjury.db.assignments import load_assignments, update_assignments
+from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.schema.base import now
 from storyjury.db.sqlite_copies import copies_set_aside
 from storyjury.db.studies import Study, lock_study, update_study
+from storyjury.db.votes import load_judgements
 from storyjury.db.workspace import Workspace
 from storyjury.studies.assignment import unanswered
 from storyjury.studies.design import design_of
-from storyjury.studies.links import completion_code
+from storyjury.studies.links import SCREENED_OUT_MARK, completion_code
 
 _MISTYPED = str.maketrans("018", "OIB")  # No code has these digits.
+_MOST_NAMED = 20
 
 
 def exclude(workspace: Workspace, study: Study, names: Sequence[str], reason: str) -> None:
@@ -32,11 +34,10 @@ def exclude(workspace: Workspace, study: Study, names: Sequence[str], reason: st
         lock_study(connection, study.id)
         for annotator in _resolve(connection, study, names):
             update_annotator(connection, annotator.id, exclusion=reason.strip())
-            # They can still answer what is on their screen, and then get their code.
+            # The batch ends with their next answer, unless they are included again before it.
             waiting = unanswered(load_assignments(connection, annotator.id))
-            running = [assignment for assignment in waiting[:1] if assignment.lease_until > now()]
+            running = [assignment for assignment in waiting if assignment.lease_until > now()]
             update_assignments(connection, running, lease_until=now())
-            delete_assignments(connection, waiting[1:])
 
 
 def include(workspace: Workspace, study: Study, names: Sequence[str]) -> None:
@@ -47,14 +48,51 @@ def include(workspace: Workspace, study: Study, names: Sequence[str]) -> None:
             update_annotator(connection, annotator.id, exclusion=None)
 
 
-def erase(workspace: Workspace, study: Study, name: str) -> None:
-    """Delete an annotator with their id, votes and comments. Only a count of erasures remains."""
+def erase(workspace: Workspace, study: Study, *names: str, confirmed: bool = True) -> str:
+    """Delete annotators with all that they gave, and say what that was. Only a count remains."""
     with workspace.write() as connection:
         erased = lock_study(connection, study.id).erased_annotators
-        (annotator,) = _resolve(connection, study, [name])
-        delete_annotator(connection, annotator.id)
-        update_study(connection, study.id, erased_annotators=erased + bool(annotator.consented_at))
+        people = list({person.id: person for person in _resolve(connection, study, names)}.values())
+        loss = _holdings(connection, study, people)
+        if not confirmed:
+            raise Unconfirmed(f"This erases {loss}. It cannot be undone.", "erase")
+        for person in people:
+            delete_annotator(connection, person.id)
+        erased += sum(bool(person.consented_at) for person in people)
+        update_study(connection, study.id, erased_annotators=erased)
     purge_deleted(workspace)
+    again = "They can start again as someone new, except by a personal link."
+    return f"Erased {loss}. {again} {beyond_erasing(workspace)}"
+
+
+def _holdings(connection: Connection, study: Study, people: Sequence[Annotator]) -> str:
+    pseudonyms = {person.pseudonym for person in people}
+    work = [j for j in load_judgements(connection, study.id) if j.annotator in pseudonyms]
+    counts = {
+        "judgements": sum(not judged.item.is_check for judged in work),
+        "other answers": sum(judged.item.is_check for judged in work),
+        "comments": sum(bool(judged.comment) for judged in work),
+        "questionnaires": sum(person.questionnaire is not None for person in people),
+    }
+    held = ", ".join(f"{what}: {n:,}" for what, n in counts.items() if n) or "no answers"
+    who = some_of(map(_called, people), _MOST_NAMED)
+    return f"{who}, with their ids, their record for payment and what they gave ({held})"
+
+
+def _called(person: Annotator) -> str:
+    return person.identity if person.source in ("personal", "panel") else person.pseudonym
+
+
+def search_names(connection: Connection, study: Study) -> dict[str, str]:
+    """By pseudonym, all that each annotator is known by. It stays the same while they work."""
+    design, names = design_of(study), {}
+    for person in list_annotators(connection, study.id):
+        known_by = [person.pseudonym, _called(person)]
+        if person.source in ("personal", "open"):
+            code = completion_code(study, design.panel, person, False)
+            known_by += [code, *[SCREENED_OUT_MARK + code] * bool(design.screening)]
+        names[person.pseudonym] = " · ".join(dict.fromkeys(known_by))
+    return names
 
 
 def beyond_erasing(workspace: Workspace) -> str:
@@ -72,12 +110,16 @@ def _resolve(connection: Connection, study: Study, names: Sequence[str]) -> list
     everyone = list_annotators(connection, study.id)
 
     def answers_to(annotator: Annotator, name: str) -> bool:
-        own_code = annotator.source != "panel" and completion_code(study, panel, annotator, False)
-        return name == annotator.identity or name.upper().translate(_MISTYPED) == own_code
+        if annotator.source == "panel":
+            return name.lower() == annotator.identity.lower()
+        typed_code = name.upper().removeprefix(SCREENED_OUT_MARK).translate(_MISTYPED)
+        own_code = completion_code(study, panel, annotator, False)
+        return typed_code == own_code
 
     found = []
     for name in map(str.strip, names):
         matches = [annotator for annotator in everyone if annotator.pseudonym == name]
+        matches = matches or [annotator for annotator in everyone if annotator.identity == name]
         matches = matches or [annotator for annotator in everyone if answers_to(annotator, name)]
         if len(matches) != 1:
             problem = "several annotators" if matches else "no annotator"

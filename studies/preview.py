@@ -8,24 +8,31 @@ from storyjury.db.schema.base import now
 from storyjury.db.studies import get_study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import design_of
-from storyjury.studies.screens import Screen, item_screen, notice, welcome
-from storyjury.studies.selection import choose_checks, choose_items
+from storyjury.studies.screens import (
+    Screen,
+    item_screen,
+    notice,
+    place_in_batch,
+    questionnaire,
+    welcome,
+)
+from storyjury.studies.selection import choose_batch
 from storyjury.studies.visit import labels
 
 
 def preview_screen(workspace: Workspace, name: str, number: int, seed: int = 0) -> Screen:
-    """Screen `number` of a batch: 0 is the welcome, and past the last item comes the code."""
+    """Screen `number` of a batch: 0 is the welcome, and the code comes last."""
     with workspace.read() as connection:
         study = get_study(connection, name)
         design, rng = design_of(study), Random(seed)
         demand = load_demand(connection, study.id, now())
         untouched = [item._replace(taken=[0] * len(item.taken)) for item in demand]
-        slots = choose_items(untouched, (), design.batch_size, rng)
-        slots += choose_checks(untouched, {slot.sequence_id for slot in slots}, design.checks, rng)
-        rng.shuffle(slots)
+        slots = choose_batch(untouched, design, (), rng)
         if number == 0:
             declined = notice("You have not joined the study", "You can close this page.")
             screen = welcome(design, len(slots), declined)
+        elif number == len(slots) + 1 and design.questionnaire:
+            screen = questionnaire(design)
         elif number > len(slots):
             screen = notice(
                 "Thank you", "An annotator gets a completion code here.", code="PREVIEW"
@@ -34,5 +41,7 @@ def preview_screen(workspace: Workspace, name: str, number: int, seed: int = 0) 
             slot = slots[number - 1]
             item = get_item(connection, slot.item_id)
             screen = item_screen(connection, design, item, slot.rotation, None)
-            screen |= {"token": f"preview {seed} {number}", "number": number, "screens": len(slots)}
+            purposes = {wanted.item_id: wanted.purpose for wanted in demand}
+            screen |= place_in_batch([purposes[s.item_id] for s in slots], number - 1)
+            screen["token"] = f"preview {seed} {number}"
     return screen | labels(study) | {"preview": True}

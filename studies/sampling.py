@@ -8,17 +8,19 @@ from random import Random
 from sqlalchemy import Connection
 
 from storyjury.db.datasets import Dataset, PhotoSequence, load_sequences
-from storyjury.db.errors import UserError
-from storyjury.db.items import Candidate, Item
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.items import Candidate, Item, Purpose
 from storyjury.db.systems import HUMAN, Story, get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.checks import damage, word_pool
 from storyjury.studies.design import Design
+from storyjury.studies.examples import lines_for
 from storyjury.studies.formatting import sentences_for
 from storyjury.studies.kinds import KINDS
 
 _FEWEST_CHECKS = 20  # So that annotators who compare notes have rarely seen the same one.
 _MOST_ITEMS = 200_000
+_PURPOSES: dict[str, Purpose] = {"practice": "practice", "screening": "screening"}
 StoriesOf = Mapping[int, list[Story]]  # By sequence id.
 
 
@@ -31,14 +33,20 @@ def plan_items(
     if KINDS[design.kind].shows_reference:
         needed.add(HUMAN)
     told = {name: _stories(connection, dataset, name, design.split) for name in {*needed, HUMAN}}
-    sequences = load_sequences(connection, dataset.id, design.split)
+    written, set_aside = _written(workspace, connection, dataset, design), design.examples
+    in_split = load_sequences(connection, dataset.id, design.split)
+    sequences = [sequence for sequence in in_split if sequence.key not in set_aside]
     pictured = [sequence for sequence in sequences if _has_photos(workspace, sequence)]
     # A sequence's place depends only on the seed and its key, so studies of one seed share items.
     pictured.sort(key=lambda sequence: Random(f"{design.seed} {sequence.key}").random())
     usable = [s for s in pictured if all(s.id in told[name] for name in needed)]
+    lacking = {name: told[name] for name in sorted(needed)}
+    if chosen := set(design.sequences):
+        _check_chosen(design, sequences, pictured, lacking)
+        usable = [sequence for sequence in usable if sequence.key in chosen]
     if len(usable) < design.items:
-        lacking = {name: told[name] for name in sorted(needed)}
-        raise UserError(_shortage(design, len(sequences), pictured, len(usable), lacking))
+        aside = len(in_split) - len(sequences)
+        raise UserError(_shortage(design, len(in_split), aside, pictured, len(usable), lacking))
 
     sample = usable[: design.items]
     items = [
@@ -46,7 +54,63 @@ def plan_items(
         for place, sequence in enumerate(sample)
         for group in design.comparisons
     ]
-    return items + _checks(design, items, pictured, told[HUMAN])
+    return items + written + _checks(design, items, pictured, told[HUMAN])
+
+
+def _written(
+    workspace: Workspace, connection: Connection, dataset: Dataset, design: Design
+) -> list[Item]:
+    """The researcher's own items, on sequences of any split."""
+    if not design.examples:
+        return []
+    sequences = {sequence.key: sequence for sequence in load_sequences(connection, dataset.id)}
+    items = []
+    for key, examples in design.written.items():
+        for number, example in enumerate(examples, 1):
+            sequence = sequences.get(example.sequence)
+            said = f"`{key}.{number}.sequence` is {example.sequence!r:.60}, which"
+            if sequence is None:
+                raise UserError(f"{said} {dataset.name!r} does not have. Browse shows the ids.")
+            if not _has_photos(workspace, sequence):
+                raise UserError(f"{said} lacks a photo. Choose another.")
+            photos = len(sequence.photos)
+            texts = filter(None, [*example.stories, example.reference])
+            items.append(
+                Item(
+                    sequence_id=sequence.id,
+                    reference_id=None,
+                    is_check=True,
+                    quota=0,
+                    aligned=all(lines_for(text, photos) for text in texts),
+                    sequence=sequence.key,
+                    candidates=tuple(
+                        Candidate(None, None, lines_for(story, photos) or [story])
+                        for story in example.stories
+                    ),
+                    purpose=_PURPOSES.get(key),
+                )
+            )
+    return items
+
+
+def _check_chosen(
+    design: Design,
+    sequences: Sequence[PhotoSequence],
+    pictured: Sequence[PhotoSequence],
+    told: Mapping[str, StoriesOf],
+) -> None:
+    conditions = {
+        f"are not in the {design.split} split of {design.dataset!r}": sequences,
+        "lack a photo": pictured,
+        **{
+            f"lack a story by {name!r}": [s for s in pictured if s.id in stories]
+            for name, stories in told.items()
+        },
+    }
+    for fault, sound in conditions.items():
+        keys = {sequence.key for sequence in sound}
+        if bad := [key for key in design.sequences if key not in keys]:
+            raise UserError(f"`sequences` names some that {fault}: {some_of(bad)}.")
 
 
 def _stories(connection: Connection, dataset: Dataset, name: str, split: str) -> StoriesOf:
@@ -67,6 +131,7 @@ def _has_photos(workspace: Workspace, sequence: PhotoSequence) -> bool:
 def _shortage(
     design: Design,
     in_split: int,
+    set_aside: int,
     pictured: Sequence[PhotoSequence],
     usable: int,
     told: Mapping[str, StoriesOf],
@@ -75,7 +140,9 @@ def _shortage(
         f"The study asks for {design.items:,} items, but {usable:,} of the {in_split:,} "
         f"{design.split} sequences of {design.dataset!r} can be shown."
     ]
-    if without_photos := in_split - len(pictured):
+    if set_aside:
+        lines.append(f"{set_aside:,} are set aside for practice, screening or your own checks.")
+    if without_photos := in_split - set_aside - len(pictured):
         lines.append(
             f"{without_photos:,} lack a photo: `storyjury data import --photos DIR` adds photos."
         )
@@ -134,7 +201,7 @@ def _checks(
     design: Design, items: Sequence[Item], pictured: Sequence[PhotoSequence], references: StoriesOf
 ) -> list[Item]:
     """Checks on sequences outside the sample, and on those inside it if the others are too few."""
-    if not design.checks:
+    if not design.checks or design.check_items:
         return []
     sampled = {item.sequence_id for item in items}
     possible = [sequence for sequence in pictured if sequence.id in references]

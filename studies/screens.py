@@ -1,14 +1,17 @@
 """Everything that reaches an annotator's browser is built here, from text and thumbnails only."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection
 
 from storyjury.db.datasets import load_thumbnails
-from storyjury.db.items import Item, as_shown
+from storyjury.db.items import Item, Purpose, as_shown
 from storyjury.db.systems import load_stories
 from storyjury.studies.design import Design
+from storyjury.studies.examples import lines_for
 from storyjury.studies.formatting import display, sentences_for
+from storyjury.studies.questionnaire import MOST_TYPED_CHARACTERS
 
 Screen = dict[str, Any]
 _ALIKE = (
@@ -16,6 +19,15 @@ _ALIKE = (
     "and judge what the stories say."
 )
 _CHECKED = "Some screens test whether you are reading. If you are, you will find them easy."
+_PRACTISED = "You begin with practice, where we explain each answer."
+_SCREENED = (
+    "Qualifying questions come before the study itself. If too few of your answers match ours, "
+    "it ends there for you, and you get a code that says so."
+)
+_ABOUT = (
+    "Your answers to the stories are saved. These last questions are optional, and we report "
+    "only totals. Please do not type anything that says who you are."
+)
 
 
 def notice(title: str, text: str, **extras: object) -> Screen:
@@ -24,14 +36,35 @@ def notice(title: str, text: str, **extras: object) -> Screen:
 
 
 def welcome(design: Design, screens: int, declined: Screen) -> Screen:
+    opening = [_PRACTISED] * bool(design.practice) + [_SCREENED] * bool(design.screening)
     return {
         "step": "welcome",
         "consent": design.consent,
-        "instructions": instructions(design),
+        "instructions": "\n\n".join([instructions(design), *opening]),
         "questions": _questions(design),
         "keyboard_help": design.form.keyboard_help,
         "screens": screens,
         "declined": declined,
+    }
+
+
+def questionnaire(design: Design) -> Screen:
+    questions = [asked.model_dump(mode="json") for asked in design.questionnaire]
+    return {
+        "step": "questionnaire",
+        "text": _ABOUT,
+        "questions": questions,
+        "longest": MOST_TYPED_CHARACTERS,
+    }
+
+
+def place_in_batch(purposes: Sequence[Purpose | None], index: int) -> Screen:
+    """Practice, screening and the rest are each counted from 1."""
+    part = purposes[index]
+    return {
+        "part": part,
+        "number": purposes[: index + 1].count(part),
+        "screens": purposes.count(part),
     }
 
 
@@ -60,13 +93,21 @@ def item_screen(
         sentences = texts[story_id] if story_id else damaged or []
         return display(sentences, item.aligned, design)
 
+    reference = row(item.reference_id) if item.reference_id else None
+    example, practice = design.example(item), None
+    if example and example.reference:
+        reference = row(None, lines_for(example.reference, len(photos)) or [example.reference])
+    if example and item.purpose == "practice":
+        right = example.right_answers(design.aspects, rotation)
+        practice = {"right": right, "explanation": example.explanation}
     options = [form.options(aspect, len(shown)) for aspect in design.aspects]
     return {
         "step": "item",
         "photos": photos,
         "upcoming": load_thumbnails(connection, upcoming_sequence) if upcoming_sequence else [],
         "aligned": item.aligned,
-        "reference": row(item.reference_id) if item.reference_id else None,
+        "reference": reference,
+        "practice": practice,
         "stories": [row(candidate.story_id, candidate.damaged) for candidate in shown],
         "instructions": instructions(design),
         "questions": [

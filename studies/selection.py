@@ -4,7 +4,31 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Sequence
 from random import Random
 
-from storyjury.db.assignments import Demand, Slot
+from storyjury.db.assignments import Assignment, Demand, Slot
+from storyjury.studies.design import Design
+
+
+def choose_batch(
+    demand: Sequence[Demand], design: Design, assigned: Sequence[Assignment], rng: Random
+) -> list[Slot]:
+    """Any practice and screening that the annotator has not had, then items and checks mixed.
+
+    It is empty if the study has no item for them.
+    """
+    seen = {assignment.sequence_id for assignment in assigned}
+    held = {assignment.item_id for assignment in assigned}
+    slots = choose_items(demand, seen, design.batch_size, rng, held)
+    if not slots:
+        return []
+    slots += choose_checks(demand, seen | {slot.sequence_id for slot in slots}, design.checks, rng)
+    rng.shuffle(slots)
+    opening = [
+        # A practice item's explanation may call its stories by their letters.
+        Slot(item.item_id, item.sequence_id, 0) if item.purpose == "practice" else _slot(item, rng)
+        for item in demand
+        if item.purpose and item.item_id not in held
+    ]
+    return opening + slots
 
 
 def choose_items(
@@ -50,7 +74,8 @@ def choose_checks(
 ) -> list[Slot]:
     """A check uses up its sequence for that annotator, so take those that the study needs least."""
     free = _free_by_sequence(demand)
-    checks = [item for item in demand if item.is_check and item.sequence_id not in seen]
+    unseen = (item for item in demand if item.sequence_id not in seen)
+    checks = [item for item in unseen if item.is_check and not item.purpose]
     rng.shuffle(checks)
     checks.sort(key=lambda item: (free[item.sequence_id], sum(item.taken)))
     return [_slot(item, rng) for item in checks[:count]]

@@ -61,6 +61,9 @@ def simulate_panel(workspace: Workspace, study: Study, seed: int = 0) -> int:
                     )
                     for aspect in design.aspects
                 }
+                if not careless and (example := design.example(items[due.item_id])):
+                    right = example.right_answers(design.aspects, due.rotation)
+                    choices |= {aspect: answers[0] for aspect, answers in right.items()}
                 seconds = rng.lognormvariate(0.8 if careless else 3.2, 0.35)
                 added += submit(workspace, visitor, due.token, choices, seconds) == "stored"
             take_due_looks(workspace, study)

@@ -16,7 +16,9 @@ from storyjury.db.studies import Study
 from storyjury.db.votes import Judgement, load_judgements
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.links import completion_code
+from storyjury.studies.questionnaire import QuestionTotals, questionnaire_totals
 
+RETURNED = "returned on Prolific"  # The reason for an exclusion that also ends payment.
 _SCREENS_TO_JUDGE_SPEED = 3
 _SCREENS_TO_JUDGE_HABIT = 6
 _HABIT_SHARE = 0.95
@@ -37,7 +39,11 @@ class AnnotatorStatus:
     flags: list[str]
     exclusion: str | None
     code: str | None  # As shown to them, once they have finished a batch.
-    payment: str  # "pay", "review" (finished, but flagged or excluded), "unfinished", "none".
+    # "pay", "review" (finished, but flagged or excluded), "screened_out", "returned",
+    # "unfinished" or "none".
+    payment: str
+    screening_passed: int  # Items.
+    screened_out: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +80,7 @@ class StudyStatus:
     comparisons: list[ComparisonStatus]
     annotators: list[AnnotatorStatus]
     comments: list[Comment]
+    questionnaire: list[QuestionTotals]  # With every typed answer, so not for publication.
 
 
 def study_status(
@@ -99,6 +106,7 @@ def study_status(
         for group in design.comparisons
         for key in [frozenset(group)]
     ]
+    people = list_annotators(connection, study.id)
     complete = all(one.stopped or one.counted == one.wanted for one in comparisons)
     return StudyStatus(
         name=study.name,
@@ -119,27 +127,37 @@ def study_status(
             _annotator_status(
                 study, design, who, by_annotator[who.pseudonym], under_way.get(who.id)
             )
-            for who in list_annotators(connection, study.id)
+            for who in people
         ],
         comments=[
             Comment(j.annotator, j.item.sequence, j.comment) for j in judgements if j.comment
         ],
+        questionnaire=questionnaire_totals(design.questionnaire, people, fewest=1),
     )
 
 
 def _annotator_status(
-    study: Study, design: Design, who: Annotator, work: Sequence[Judgement], under_way: int | None
+    study: Study, design: Design, who: Annotator, given: Sequence[Judgement], under_way: int | None
 ) -> AnnotatorStatus:
-    batches = len({judged.batch for judged in work} - {under_way})
+    work = [judged for judged in given if not judged.item.purpose]
+    screening = [judged.passed for judged in given if judged.item.purpose == "screening"]
+    screened_out = design.screens_out(screening)
+    batches = 0 if screened_out else len({judged.batch for judged in given} - {under_way})
     failed = sum(judged.passed is False for judged in work)
     flags = flags_for(design, work)
-    if study.simulated or not (work or under_way):
+    if who.cut_short and who.exclusion is None:
+        flags.append("batch cut short")
+    if study.simulated or not (given or under_way):
         payment = "none"
+    elif who.exclusion == RETURNED:
+        payment = "returned"
+    elif screened_out:
+        payment = "screened_out"
     elif not batches:
         payment = "unfinished"
     else:
         payment = "review" if flags or who.exclusion is not None else "pay"
-    code = completion_code(study, design.panel, who, failed >= design.failed_checks)
+    code = completion_code(study, design.panel, who, failed >= design.failed_checks, screened_out)
     return AnnotatorStatus(
         annotator=who.pseudonym,
         source=who.source,
@@ -150,11 +168,13 @@ def _annotator_status(
         checks_passed=sum(judged.passed is True for judged in work),
         checks_failed=failed,
         median_seconds=_median_seconds(work),
-        minutes=round(sum(judged.seconds for judged in work) / 60, 3),
+        minutes=round(sum(judged.seconds for judged in given) / 60, 3),
         flags=flags,
         exclusion=who.exclusion,
-        code=code if batches and not study.simulated else None,
+        code=code if (batches or screened_out) and not study.simulated else None,
         payment=payment,
+        screening_passed=screening.count(True),
+        screened_out=screened_out,
     )
 
 

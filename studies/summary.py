@@ -1,5 +1,8 @@
 """A study's status in words and cells, for the command line and the app alike."""
 
+from collections.abc import Sequence
+
+from storyjury.studies.questionnaire import QuestionTotals
 from storyjury.studies.status import StudyStatus
 
 SIMULATED = "Simulated: a program cast these votes. They say nothing about what people think."
@@ -14,10 +17,12 @@ def progress_in_words(status: StudyStatus) -> str:
     speed = (
         "" if status.median_seconds is None else f" Median {status.median_seconds:.1f} s an item."
     )
+    stopped = sum(person.screened_out for person in status.annotators)
+    screened = f" People screened out: {stopped:,}." * bool(stopped)
     return (
         f"{status.counted:,} of {status.wanted:,} judgements counted; {status.items_complete:,} of "
         f"{status.items:,} items complete.\n{status.leased:,} under way, {status.surplus:,} "
-        f"surplus, {status.excluded:,} excluded.{speed}"
+        f"surplus, {status.excluded:,} excluded.{speed}{screened}"
     ) + "".join(
         f"\n{' vs '.join(one.systems)} {'stopped at' if one.stopped else 'goes on after'} look "
         f"{one.looks}."
@@ -41,3 +46,12 @@ def annotator_table(status: StudyStatus) -> tuple[list[str], list[list[object]]]
         for person in status.annotators
     ]
     return header, rows
+
+
+def questionnaire_table(totals: Sequence[QuestionTotals]) -> tuple[list[str], list[list[object]]]:
+    rows: list[list[object]] = [
+        [total.question, answer, people, total.asked]
+        for total in totals
+        for answer, people in total.counts.items()
+    ]
+    return ["question", "answer", "people", "of"], rows

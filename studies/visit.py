@@ -32,18 +32,30 @@ from storyjury.studies.assignment import (
     Visitor,
     may_start,
     next_batch,
+    owes_questionnaire,
+    screened_out,
     start_batch,
     submit,
+    submit_questionnaire,
     unanswered,
 )
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.links import completion_code, read_link, return_link
-from storyjury.studies.screens import Screen, item_screen, notice, welcome
-from storyjury.studies.selection import choose_checks, choose_items
+from storyjury.studies.screens import (
+    Screen,
+    item_screen,
+    notice,
+    place_in_batch,
+    questionnaire,
+    welcome,
+)
+from storyjury.studies.selection import choose_batch
 
 _REMARKS = {
     "contradicted": "You had already answered that one in another tab. Your first answer stands.",
     "withdrawn": "The researcher withdrew that item, so your answer to it was not stored.",
+    "erased": "Your part in this study has been erased, and that last answer was not stored. "
+    "You can close this page. If you start again, you take part as someone new.",
 }
 
 
@@ -70,8 +82,13 @@ class _Answer(BaseModel):
             return cls.model_fields[str(about.field_name)].default
 
 
-_MESSAGE: TypeAdapter[_Start | _Answer] = TypeAdapter(
-    Annotated[_Start | _Answer, Field(discriminator="action")]
+class _Questionnaire(BaseModel):
+    action: Literal["questionnaire"]
+    answers: list[str]
+
+
+_MESSAGE: TypeAdapter[_Start | _Answer | _Questionnaire] = TypeAdapter(
+    Annotated[_Start | _Answer | _Questionnaire, Field(discriminator="action")]
 )
 
 
@@ -95,6 +112,8 @@ def _act(workspace: Workspace, visitor: Visitor, message: object) -> str | None:
         if isinstance(sent, _Start):
             start_batch(workspace, visitor, sent.batch)
             return None
+        if isinstance(sent, _Questionnaire):
+            return _REMARKS.get(submit_questionnaire(workspace, visitor, sent.answers))
         receipt = submit(workspace, visitor, sent.token, sent.choices, sent.seconds, sent.comment)
     except ValidationError:
         return "That could not be read. Please reload the page and try again."
@@ -107,15 +126,17 @@ def _screen(connection: Connection, study: Study, visitor: Visitor) -> Screen:
     design, annotator = design_of(study), visitor.annotator(connection)
     assigned = load_assignments(connection, annotator.id) if annotator else []
     if waiting := unanswered(assigned):
-        current, in_batch = waiting[0], sum(a.batch == waiting[0].batch for a in assigned)
+        current = waiting[0]
+        purposes = [a.purpose for a in assigned if a.batch == current.batch]
         item = get_item(connection, current.item_id)
         upcoming = waiting[1].sequence_id if len(waiting) > 1 else None
         return {
             **item_screen(connection, design, item, current.rotation, upcoming),
             "token": current.token,
-            "number": in_batch - len(waiting) + 1,
-            "screens": in_batch,
+            **place_in_batch(purposes, len(purposes) - len(waiting)),
         } | labels(study)
+    if annotator and owes_questionnaire(design, annotator, assigned):
+        return questionnaire(design) | labels(study)
 
     allowed = may_start(study, design, annotator, assigned)
     if annotator and assigned:
@@ -131,26 +152,33 @@ def labels(study: Study) -> Screen:
 
 
 def _first_batch_screens(connection: Connection, study: Study, design: Design) -> int:
-    demand, rng = load_demand(connection, study.id, now()), Random(0)
-    slots = choose_items(demand, (), design.batch_size, rng)
-    seen = {slot.sequence_id for slot in slots}
-    return len(slots) and len(slots) + len(choose_checks(demand, seen, design.checks, rng))
+    return len(choose_batch(load_demand(connection, study.id, now()), design, (), Random(0)))
 
 
 def _finished(
     study: Study, design: Design, annotator: Annotator, assigned: Sequence[Assignment], more: bool
 ) -> Screen:
-    failed = sum(assignment.passed is False for assignment in assigned) >= design.failed_checks
-    code = completion_code(study, design.panel, annotator, failed)
-    on_panel = annotator.source == "panel"
+    failed = sum(a.passed is False for a in assigned if not a.purpose) >= design.failed_checks
+    stopped, on_panel = screened_out(design, assigned), annotator.source == "panel"
+    code = completion_code(study, design.panel, annotator, failed, stopped)
+    if stopped:
+        text = "Too few of your qualifying answers matched ours, so the study ends here."
+    elif more or on_panel:
+        text = "Your answers are saved."
+    elif study.closed_at:
+        text = (
+            "Your answers are saved. The study has closed, so there are no more stories to judge."
+        )
+    else:
+        text = "Your answers are saved. There are no more stories for you to judge."
+    handing_in = (
+        "Give this code to the site that recruited you."
+        if on_panel
+        else "If the researcher asked for a completion code, send them this one."
+    )
     return notice(
         "Thank you",
-        "Your answers are saved. "
-        + (
-            "Give this code to the site that recruited you."
-            if on_panel
-            else "If the researcher asked for a completion code, send them this one."
-        ),
+        f"{text} {handing_in}",
         code=code,
         return_link=return_link(design.panel, code) if on_panel else None,
         batch=next_batch(assigned) if more else None,

@@ -8,7 +8,7 @@ from storyjury.db.studies import get_study
 from storyjury.db.votes import choice_letter
 from storyjury.studies.creation import create_study
 from storyjury.studies.design import parse_design
-from storyjury.studies.links import open_link, read_link
+from storyjury.studies.links import open_link, panel_link, read_link
 from storyjury.studies.status import study_status
 from storyjury.studies.visit import visit
 
@@ -19,6 +19,35 @@ def make_study(workspace, overwrite=False, **settings):
     return create_study(
         workspace, parse_design(usual | {"items": 6} | settings), overwrite=overwrite
     )
+
+
+def with_examples(kind):
+    """Settings with one practice item, three for screening, a check and a questionnaire.
+
+    The sequences s0 to s4 are taken. A story's first line says where it should be ranked.
+    """
+    stories = {"rating": 1, "ranking": 3}.get(kind, 2)
+    written = {
+        "stories": [[f"This has rank {n + 1}.", *["We walked on."] * 4] for n in range(stories)],
+        "answer": {"rating": [4, 5], "ranking": "A, B, C"}.get(kind, "a"),
+        **({"reference": "We walked.\n" * 5} if kind == "closeness" else {}),
+    }
+    first, *others, last = ({"sequence": f"s{n}", **written} for n in range(5))
+    return {
+        "kind": kind,
+        "systems": ["alpha", "beta", "gamma"][: 3 if kind == "ranking" else 2],
+        "practice": [first | {"explanation": "Story A keeps to the photos."}],
+        "screening": others,
+        "pass_mark": 2,
+        "check_items": [last],
+        "questionnaire": ["language", "age"],
+        "min_seconds": 0,
+    }
+
+
+def on_panel(study, participant):
+    key = panel_link(study, "").partition("&")[0]
+    return f"{key}&PROLIFIC_PID={participant}&SESSION_ID=sub-{participant}"
 
 
 class Judge:

@@ -136,21 +136,30 @@ def links(
     """Print the open link, the link for Prolific or another panel, and personal links."""
     from storyjury.app.server.addresses import check_url, is_local, served_url
     from storyjury.studies.design import design_of
-    from storyjury.studies.links import open_link, panel_code, panel_link, personal_links
+    from storyjury.studies.links import (
+        open_link,
+        panel_code,
+        panel_link,
+        personal_links,
+        screened_out_code,
+    )
 
     workspace, study = open_study(context, name)
     url = check_url(url) if url else served_url(workspace)
     own = personal_links(workspace, study, url, [*(personal or []), *map(str, range(1, count + 1))])
+    design = design_of(study)
     shared = {
         "open": open_link(study, url),
         "panel": panel_link(study, url),
-        "panel_code": panel_code(study, design_of(study).panel),
+        "panel_code": panel_code(study, design.panel),
     }
+    if design.screening:
+        shared["screened_out_code"] = screened_out_code(study, design.panel)
     if as_json:
         print_json({**shared, "personal": own})
     else:
-        titles = ("anyone", "Prolific or panel", "panel's completion code")
-        print_table(["for", "link"], [*zip(titles, shared.values(), strict=True), *own.items()])
+        titles = ("anyone", "Prolific or panel", "panel's completion code", "if screened out")
+        print_table(["for", "link"], [*zip(titles, shared.values(), strict=False), *own.items()])
     if is_local(url):
         say("These links work on this computer only. For others, give the public address as --url.")
     if study.closed_at:
@@ -182,22 +191,33 @@ def status(
     pay: Annotated[
         bool, typer.Option("--pay", help="Only list those who finished with no flag, one a line.")
     ] = False,
+    screened_out: Annotated[
+        bool, typer.Option("--screened-out", help="Only list those who failed the screening.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Show progress, time per item, flags and whom to pay."""
     from storyjury.studies.status import study_status
-    from storyjury.studies.summary import annotator_table, labels, progress_in_words
+    from storyjury.studies.summary import (
+        annotator_table,
+        labels,
+        progress_in_words,
+        questionnaire_table,
+    )
 
+    if pay and screened_out:
+        raise UserError("Those screened out are paid apart. Give --pay or --screened-out.")
     workspace, study = open_study(context, name)
     with workspace.read() as connection:
         found = study_status(connection, study)
-    if pay:
-        payable = [p.identity or p.code for p in found.annotators if p.payment == "pay"]
+    if pay or screened_out:
+        verdict = "pay" if pay else "screened_out"
+        payable = [p.identity or p.code for p in found.annotators if p.payment == verdict]
         if as_json:
             print_json(payable)
         else:
             sys.stdout.writelines(f"{who}\n" for who in payable)
-        if doubtful := sum(person.payment == "review" for person in found.annotators):
+        if pay and (doubtful := sum(person.payment == "review" for person in found.annotators)):
             say(f"{doubtful} more finished but are flagged or excluded. Review them by hand.")
     elif as_json:
         print_json(asdict(found))
@@ -209,6 +229,9 @@ def status(
         if found.annotators:
             print()
             print_table(*annotator_table(found))
+        if any(total.asked for total in found.questionnaire):
+            print()
+            print_table(*questionnaire_table(found.questionnaire))
 
 
 @group.command()
@@ -222,16 +245,26 @@ def export(
         Literal["csv", "jsonl"] | None, typer.Option("--format", help="Default: by the file name.")
     ] = None,
     table: Annotated[
-        Literal["votes", "counted", "checks", "stories", "payments"],
+        Literal[
+            "votes",
+            "counted",
+            "checks",
+            "practice",
+            "screening",
+            "questionnaire",
+            "stories",
+            "payments",
+        ],
         typer.Option(
-            help="All votes, those that count, checks, the stories, or annotators' real ids."
+            help="All votes, those that count, answers around them, the questionnaire's totals, "
+            "the stories, or annotators' real ids."
         ),
     ] = "votes",
 ) -> None:
     """Write the votes, one a row, under pseudonyms."""
     from storyjury.db.files.atomic import write_text
     from storyjury.db.studies import IMPORTED
-    from storyjury.studies.export import export_table, payment_table, story_table
+    from storyjury.studies.export import TABLES
     from storyjury.studies.imported import imported_table
 
     ending = out.suffix.lower() if out else ".csv"
@@ -241,13 +274,8 @@ def export(
     with workspace.read() as connection:
         if study.kind == IMPORTED:
             found = imported_table(connection, study, table)
-        elif table == "payments":
-            found = payment_table(connection, study)
-        elif table == "stories":
-            found = story_table(connection, study)
         else:
-            only = {"checks": table == "checks", "counted_only": table == "counted"}
-            found = export_table(connection, study, **only)
+            found = TABLES[table](connection, study)
     text = found.text(form or ("jsonl" if ending == ".jsonl" else "csv"))
     if out:
         write_text(out, text)
@@ -288,14 +316,34 @@ def erase(
     person: Annotated[str, typer.Argument(metavar="ANNOTATOR", help=_WHO)],
     yes: Annotated[bool, typer.Option("--yes", help="Confirm. It cannot be undone.")] = False,
 ) -> None:
-    """Delete one annotator's id, votes and comments for good, at their request."""
+    """Delete one annotator's id and all their answers for good, at their request."""
     from storyjury.studies import moderation
 
-    if not yes:
-        raise UserError("Erasing cannot be undone. Add --yes to go ahead.")
+    print(moderation.erase(*open_study(context, name), person, confirmed=yes))
+
+
+@group.command()
+def returns(
+    context: typer.Context,
+    name: Name,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Prolific's demographic export.")],
+    erase: Annotated[bool, typer.Option("--erase", help="Erase them as well.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm erasing.")] = False,
+) -> None:
+    """List who returned their submission on Prolific, and stop counting and paying them."""
+    from storyjury.db.files.text import read_bytes
+    from storyjury.studies import moderation
+    from storyjury.studies.returns import mark_returns
+
     workspace, study = open_study(context, name)
-    moderation.erase(workspace, study, person)
-    print(f"Erased {person}. {moderation.beyond_erasing(workspace)}")
+    found = mark_returns(workspace, study, read_bytes(file), str(file))
+    sys.stdout.writelines(f"{person.identity}\n" for person in found.people)
+    say(" ".join([f"Returned and excluded: {len(found.people):,}.", *found.notes]))
+    if found.people and erase:
+        pseudonyms = (person.pseudonym for person in found.people)
+        say(moderation.erase(workspace, study, *pseudonyms, confirmed=yes))
+    elif found.people:
+        say("Their answers are still stored and exported. Add --erase before you publish.")
 
 
 @group.command()

@@ -11,6 +11,7 @@ from storyjury.app.views import address
 from storyjury.app.views.answer_settings import answer_settings
 from storyjury.app.views.asking import asking_button
 from storyjury.app.views.design_fields import Fields
+from storyjury.app.views.example_fields import example_fields, questionnaire_field
 from storyjury.app.views.markup import begin_page, show_next_step
 from storyjury.app.views.notices import TEMPLATE, show_note, show_warning
 from storyjury.db.assignments import has_votes
@@ -40,6 +41,7 @@ _CODES = {
     "completion_code": "Completion code (blank: made for you)",
     "no_consent_code": "Code for no consent",
     "failed_code": "Code for failed checks",
+    "screened_out_code": "Code if screened out (blank: made for you)",
 }
 _PAIRS = {"first": "The first system against each other one", "all": "All pairs"}
 
@@ -95,6 +97,9 @@ def render(workspace: Workspace) -> None:
         values["uniform_text"] = fields.field(
             st.checkbox, "uniform_text", "Make case, spacing and placeholders alike", True
         )
+    with st.expander("Practice, screening, your own checks and a questionnaire"):
+        values |= example_fields(fields, kind, values["systems"], values["aspects"] or ())
+        values["questionnaire"] = questionnaire_field(fields)
     with st.expander("Prolific or another panel"):
         values["panel"] = _panel(fields)
 
@@ -154,8 +159,21 @@ def _numbers(fields: Fields, labels: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _sampling(fields: Fields) -> dict[str, Any]:
+    chosen = fields.field(
+        st.text_area,
+        "sequences",
+        "Chosen sequences, one id a line, in place of a random sample",
+        (),
+        written="\n".join,
+        read=lambda typed: [line for line in typed.splitlines() if line.strip()],
+        height=68,
+    )
+    if chosen:
+        st.caption(f"These {len(chosen):,} are used, whatever “{_NUMBERS['items']}” says.")
     left, right = st.columns(2)
     return {
+        "sequences": chosen,
+        **({"items": len(chosen)} if chosen else {}),
         "split": fields.pick(left.selectbox, "split", "Split", SPLITS, "test"),
         # As text, since a browser would round a long seed.
         "seed": fields.field(

@@ -1,7 +1,6 @@
 """Running a study: progress, links, annotators, payment and export."""
 
 from collections.abc import Callable
-from functools import partial
 from urllib.parse import quote, urlsplit
 
 import pandas as pd
@@ -17,8 +16,14 @@ from storyjury.db.studies import IMPORTED, Study, list_studies
 from storyjury.db.workspace import Workspace
 from storyjury.studies.creation import design_warnings, set_open, size_in_words
 from storyjury.studies.design import design_of, design_toml
-from storyjury.studies.export import ExportTable, Format, export_table, story_table
-from storyjury.studies.links import open_link, panel_code, panel_link, personal_links
+from storyjury.studies.export import TABLES, Format
+from storyjury.studies.links import (
+    open_link,
+    panel_code,
+    panel_link,
+    personal_links,
+    screened_out_code,
+)
 from storyjury.studies.simulation import simulate_panel
 from storyjury.studies.status import StudyStatus, study_status
 from storyjury.studies.summary import labels, progress_in_words
@@ -116,7 +121,11 @@ def _links(workspace: Workspace, study: Study) -> None:
     where.markdown("**Prolific or another panel.** Give it this address…")
     where.code(panel_link(study, url), language=None, wrap_lines=True)
     code.markdown("…and this completion code.")
-    code.code(panel_code(study, design_of(study).panel), language=None, wrap_lines=True)
+    design = design_of(study)
+    code.code(panel_code(study, design.panel), language=None, wrap_lines=True)
+    if design.screening:
+        code.markdown("Those screened out get this one.")
+        code.code(screened_out_code(study, design.panel), language=None, wrap_lines=True)
     st.markdown("**Personal links.** One for each person, on any device.")
     with st.form("personal", clear_on_submit=True, border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -135,10 +144,10 @@ def _simulation(workspace: Workspace, study: Study, status: StudyStatus) -> None
 
 
 def _export(workspace: Workspace, study: Study) -> None:
-    def contents(table: Callable[..., ExportTable], form: Format = "csv") -> Callable[[], str]:
+    def contents(table: str, form: Format = "csv") -> Callable[[], str]:
         def read() -> str:
             with workspace.read() as connection:
-                return table(connection, study).text(form)
+                return TABLES[table](connection, study).text(form)
 
         return read
 
@@ -147,8 +156,9 @@ def _export(workspace: Workspace, study: Study) -> None:
         "Excluded and surplus votes are there too: the column `counted` says which ones count."
     )
     row, stem = st.container(horizontal=True), study.name + "-simulated" * study.simulated
-    row.download_button("Votes as CSV", contents(export_table), f"{stem}.csv", "text/csv")
-    row.download_button("Votes as JSON Lines", contents(export_table, "jsonl"), f"{stem}.jsonl")
-    checks = contents(partial(export_table, checks=True))
-    row.download_button("Checks as CSV", checks, f"{stem}-checks.csv", "text/csv")
-    row.download_button("Stories as CSV", contents(story_table), f"{stem}-stories.csv", "text/csv")
+    row.download_button("Votes as CSV", contents("votes"), f"{stem}.csv", "text/csv")
+    row.download_button("Votes as JSON Lines", contents("votes", "jsonl"), f"{stem}.jsonl")
+    optional = (key for key in ("practice", "screening", "questionnaire") if study.design.get(key))
+    for table in ("checks", "stories", *optional):
+        label, file = f"{table.capitalize()} as CSV", f"{stem}-{table}.csv"
+        row.download_button(label, contents(table), file, "text/csv")

@@ -1,30 +1,53 @@
 """A study's annotators: how they did, whom to pay, and excluding or erasing them."""
 
+from collections.abc import Collection, Sequence
+
 import pandas as pd
 import streamlit as st
 
-from storyjury.app.views.markup import show, show_caption, table
+from storyjury.app.views.asking import asking_button
+from storyjury.app.views.job_list import attempt
+from storyjury.app.views.markup import show, table
+from storyjury.app.views.notices import show_note
+from storyjury.db.errors import UserError, some_of
 from storyjury.db.studies import Study
 from storyjury.db.workspace import Workspace
 from storyjury.studies.export import payment_table
-from storyjury.studies.moderation import beyond_erasing, erase, exclude, include
-from storyjury.studies.status import AnnotatorStatus, StudyStatus
-from storyjury.studies.summary import annotator_table
+from storyjury.studies.moderation import erase, exclude, include, search_names
+from storyjury.studies.returns import mark_returns
+from storyjury.studies.status import StudyStatus
+from storyjury.studies.summary import annotator_table, questionnaire_table
 
-_ERASE = "Confirm erasing"
+_GROUPS = {
+    "pay": "To pay: finished with no flag",
+    "review": "To review: flagged or excluded",
+    "screened_out": "Screened out: pay for the screening only",
+    "returned": "Returned on Prolific: not to be paid",
+}
 
 
 def annotators_panel(workspace: Workspace, study: Study, status: StudyStatus) -> None:
+    # These places are always there, so that no widget below moves in the page's tree.
+    controls, outcome = st.container(), st.container()
+    if done := st.session_state.pop("moderated", None):
+        with outcome:
+            show_note(done)
     if not status.annotators:
         st.write("Nobody has started yet. Share one of the links.")
         return
+    with controls:  # Above the table, which grows as people arrive.
+        _moderation(workspace, study)
     header, rows = annotator_table(status)
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True)
-    payment, moderation = st.columns(2, gap="large")
+    payment, returns = st.columns(2, gap="large")
     with payment:
         _payment(workspace, study, status)
-    with moderation:
-        _moderation(workspace, study, status)
+    if any(person.source == "panel" for person in status.annotators):
+        with returns:
+            _returns(workspace, study, status)
+    if status.questionnaire:
+        header, rows = questionnaire_table(status.questionnaire)
+        show(table(header, [list(map(str, row)) for row in rows], text_columns=2))
     if status.comments:
         # A data frame would cut long comments, and offer them as a CSV file with formulas live.
         comments = [(c.annotator, c.item, c.text) for c in reversed(status.comments)]
@@ -36,48 +59,77 @@ def _payment(workspace: Workspace, study: Study, status: StudyStatus) -> None:
         with workspace.read() as connection:
             return payment_table(connection, study).text("csv")
 
-    groups = {"pay": "To pay: finished with no flag", "review": "To review: flagged or excluded"}
-    for verdict, title in groups.items():
+    for verdict, title in _GROUPS.items():
         names = [p.identity or p.code or "" for p in status.annotators if p.payment == verdict]
-        st.markdown(f"**{title}** ({len(names):,})")
+        if names or verdict in ("pay", "review"):
+            st.markdown(f"**{title}** ({len(names):,})")
         if names:
             st.code(", ".join(names), language=None, wrap_lines=True)
     st.download_button("Payment table as CSV", contents, f"{study.name}-payments.csv", "text/csv")
     st.caption("It joins pseudonyms to real ids. Do not publish it.")
 
 
-def _moderation(workspace: Workspace, study: Study, status: StudyStatus) -> None:
-    people = {person.annotator: person for person in status.annotators}
-    with st.form(f"moderation {study.id}", clear_on_submit=True, enter_to_submit=False):
-        chosen = st.multiselect(
-            "Annotators", list(people), format_func=lambda name: _described(people[name])
-        )
-        reason = st.text_input("Reason for excluding, for the report", "excluded on review")
-        row = st.container(horizontal=True, vertical_alignment="center")
-        excluding = row.form_submit_button("Exclude")
-        including = row.form_submit_button("Include again")
-        erasing = row.form_submit_button("Erase")
-        confirmed = row.checkbox(_ERASE)
-        show_caption(
-            f"Erasing deletes a person's id, votes and comments. {beyond_erasing(workspace)}"
-        )
-    if not (excluding or including or erasing):
-        return
-    if not chosen:
-        st.warning("Choose an annotator first.")
-    elif erasing and not (confirmed and len(chosen) == 1):
-        st.warning(f"Erasing cannot be undone. Choose one annotator and tick “{_ERASE}”.")
-    elif excluding and not reason.strip():
-        st.warning("An exclusion needs a reason.")
-    else:
-        if excluding:
-            exclude(workspace, study, chosen, reason)
-        elif including:
-            include(workspace, study, chosen)
-        else:
-            erase(workspace, study, chosen[0])
-        st.rerun()
+def _moderation(workspace: Workspace, study: Study) -> None:
+    with workspace.read() as connection:
+        people = search_names(connection, study)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    chosen = row.multiselect(
+        "Annotators",
+        list(people),
+        format_func=people.__getitem__,
+        key=f"annotators {study.id} {st.session_state.get('moderations', 0)}",
+        placeholder="Pseudonym, id, label or code",
+        wrap=False,  # A second line would move the buttons between the press and the release.
+    )
+    reason = row.text_input("Reason for excluding, for the report", "excluded on review", width=280)
+
+    def names() -> list[str]:
+        if not chosen:
+            raise UserError("Choose an annotator first.")
+        return chosen
+
+    def excluded() -> None:
+        exclude(workspace, study, names(), reason)
+        _done(f"Excluded {some_of(chosen)}. Their slots are free again.")
+
+    def included() -> None:
+        include(workspace, study, names())
+        _done(f"Included {some_of(chosen)}. Votes gathered in their place are now surplus.")
+
+    buttons = st.container(horizontal=True)
+    for label, action in {"Exclude": excluded, "Include again": included}.items():
+        if buttons.button(label):
+            attempt(action)
+
+    def erased(agreed: Collection[str]) -> None:
+        _done(erase(workspace, study, *names(), confirmed=bool(agreed)))
+
+    asking_button("Erase", erased, chosen, primary=False, beside=buttons)
 
 
-def _described(person: AnnotatorStatus) -> str:
-    return " · ".join(filter(None, [person.annotator, person.identity, *person.flags]))
+def _returns(workspace: Workspace, study: Study, status: StudyStatus) -> None:
+    file = st.file_uploader("Prolific's demographic export", key=f"returns {study.id}")
+    st.caption("A returned submission withdraws consent. It stops counting, and is not paid.")
+
+    def marked() -> None:
+        assert file is not None
+        found = mark_returns(workspace, study, file.getvalue(), file.name)
+        _done(" ".join([f"Returned and excluded: {len(found.people):,}.", *found.notes]))
+
+    buttons = st.container(horizontal=True)
+    if buttons.button("Mark who returned", disabled=file is None):
+        attempt(marked)
+    returned: Sequence[str] = [p.annotator for p in status.annotators if p.payment == "returned"]
+
+    def erased(agreed: Collection[str]) -> None:
+        _done(erase(workspace, study, *returned, confirmed=bool(agreed)))
+
+    if returned:
+        asking_button("Erase who returned", erased, returned, primary=False, beside=buttons)
+
+
+def _done(message: str) -> None:
+    """Draw the page anew, with the message and with nobody chosen."""
+    st.session_state["moderated"] = message
+    st.session_state["moderations"] = st.session_state.get("moderations", 0) + 1
+    st.rerun()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from storyjury.app.views.job_list import attempt
 from storyjury.app.views.notices import show_warning
@@ -10,15 +11,20 @@ from storyjury.db.errors import Unconfirmed
 
 
 def asking_button(
-    label: str, action: Callable[[Collection[str]], object], form: object, primary: bool = True
+    label: str,
+    action: Callable[[Collection[str]], object],
+    form: object,
+    primary: bool = True,
+    beside: DeltaGenerator | None = None,
 ) -> bool:
     """Whether the work was done. `action` is given the options agreed to, such as `overwrite`.
 
     An answer holds for one state of the `form`: a change to it withdraws the question.
+    The button may stand in a row `beside` others. The question never does.
     """
     key = f"asked before {label}"
     asked_of, agreed, question = st.session_state.get(key, (None, (), None))
-    if st.button(label, type="primary" if primary else "secondary"):
+    if (beside or st).button(label, type="primary" if primary else "secondary"):
         agreed = ()
     elif question is None or asked_of != form:
         st.session_state.pop(key, None)

@@ -12,7 +12,7 @@ import streamlit as st
 class Fields:
     """Each method draws a field for a design's `key`, and returns the setting's value.
 
-    A key may lead into a table or a list, as in `panel.return_url` or `practice.0.answer`.
+    A key may lead into a table or a list, as in `panel.return_url` or `practice.1.answer`.
     """
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
@@ -23,9 +23,9 @@ class Fields:
     def setting(self, key: str, usual: Any = None) -> Any:
         found: Any = self.stored
         for part in key.split("."):
-            found = (found if isinstance(found, Mapping) else dict(enumerate(found or ()))).get(
-                int(part) if part.isdecimal() else part
-            )
+            if not isinstance(found, Mapping):
+                found = {str(number): entry for number, entry in enumerate(found or (), 1)}
+            found = found.get(part)
         return usual if found is None else found
 
     def field(

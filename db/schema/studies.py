@@ -41,12 +41,15 @@ items = Table(
     Column("sequence_id", ForeignKey("sequences.id"), nullable=False),
     # A story shown beside the others that cannot be chosen.
     Column("reference_id", ForeignKey("stories.id"), index=True),
+    # Its answers are about the annotator and never enter the results.
     Column("is_check", Boolean, nullable=False),
     Column("quota", Integer, nullable=False),
     # Sentences stand under their photos. Otherwise every story is shown whole.
     Column("aligned", Boolean, nullable=False),
     # Its comparison is over, so it is no longer handed out. Answers to it still count.
     Column("stopped", Boolean, nullable=False, server_default=false()),
+    # "practice" or "screening" on a check that opens the first batch. Otherwise null.
+    Column("purpose", Text),
 )
 
 # The looks of a sequential study at each pair of systems, as they were when taken.
@@ -64,7 +67,7 @@ looks = Table(
     UniqueConstraint("study_id", "system_a", "system_b", "number"),
 )
 
-# What can be chosen on an item: a stored story or, on a check, a damaged text.
+# What can be chosen on an item: a stored story or, on a check, a damaged or written text.
 candidates = Table(
     "candidates",
     metadata,
@@ -87,6 +90,10 @@ annotators = Table(
     Column("consented_at", UtcTime),
     # Why the annotator is excluded, or null.
     Column("exclusion", Text),
+    # True once an exclusion has ended a batch of theirs early.
+    Column("cut_short", Boolean),
+    # An answer for each question of the design, or null. It is given out only in totals.
+    Column("questionnaire", JSON(none_as_null=True)),
     UniqueConstraint("study_id", "pseudonym"),
     UniqueConstraint("study_id", "source", "identity"),
 )

@@ -7,7 +7,7 @@ from storyjury.db.studies import get_study
 from storyjury.studies.creation import set_open
 from storyjury.studies.kinds import KINDS
 from tests.corpus import add_dataset
-from tests.voting import judge_batch, make_study
+from tests.voting import judge_batch, make_study, with_examples
 
 # Each differs from the default, and some cannot be written exactly in their field.
 UNUSUAL = {
@@ -129,3 +129,38 @@ def test_the_command_says_what_a_revision_changes(workspace, cli, tmp_path):
         assert outcome.code == code
         assert '`consent` from "Approved by our board." to "This is a research' in outcome.err
         assert '`panel.failed_code` from "F1" to none' in outcome.err
+
+
+@pytest.mark.parametrize("kind", ["closeness", "rating"])
+def test_written_items_are_loaded_and_can_be_added(workspace, kind):
+    add_dataset(workspace)
+    before = make_study(workspace, **with_examples(kind)).design
+    form = Form(workspace, revise="trial")
+    form["Practice items"] = 2
+    typed = {
+        "Sequence": "s5",
+        "Reference": "R.",
+        "Story A": "A.",
+        "Story B": "B.",
+        "Explanation": "E.",
+    }
+    typed["Right answer"] = "focus: 1 | 2" if kind == "rating" else "B"
+    assert "“Practice item 2: Story A”" in form.press("Revise study")
+    for field in [*form.app.text_input, *form.app.text_area]:
+        if "practice.2." in (field.key or ""):
+            field.set_value(typed[field.label])
+    form["Chosen sequences"] = "s8\n\n s9"
+    form["Questionnaire"] = "age\nDo you read? | Yes | No"
+    form.press("Revise study")
+    form.press("Yes, revise it")
+    added = {"sequence": "s5", "stories": ["A."], "reference": None, "explanation": "E."}
+    added["answer"] = {"focus": ["1", "2"]}
+    if kind == "closeness":
+        added |= {"stories": ["A.", "B."], "reference": "R.", "answer": ["b"]}
+    own = {"question": "Do you read?", "options": ["Yes", "No"]}
+    assert stored(workspace) == before | {
+        "practice": [*before["practice"], added],
+        "questionnaire": [before["questionnaire"][1], own],
+        "sequences": ["s8", "s9"],
+        "items": 2,
+    }

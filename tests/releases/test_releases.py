@@ -181,6 +181,29 @@ def test_no_old_study_has_looks_or_stopped_pairs(opened):
     }
 
 
+def test_nobody_of_old_is_screened_out_and_it_takes_practice_and_a_questionnaire(opened):
+    with opened.read() as connection:
+        old = status_of(opened, get_study(connection, "scripted"))
+    assert not old.questionnaire
+    assert not any(person.screened_out for person in old.annotators)
+
+    written = {"stories": ["One.", "Other."], "answer": "tie"}
+    study = make_study(
+        opened,
+        **{"dataset": "drawn", "systems": ["echo", "terse"], "items": 1, "checks": 0},
+        practice=[written | {"sequence": "test-01", "explanation": "They are alike."}],
+        screening=[written | {"sequence": "test-02"}],
+        questionnaire=["age"],
+    )
+    judge = Judge(opened, study, "ana")
+    parts = [judge.start()["part"], judge.answer("a")["part"], judge.answer("tie")["part"]]
+    assert parts == ["practice", "screening", None]
+    judge.answer("a")
+    assert judge.look({"action": "questionnaire", "answers": ["25 to 34"]})["code"]
+    status = status_of(opened, study)
+    assert (status.counted, status.questionnaire[0].counts["25 to 34"]) == (1, 1)
+
+
 def test_its_backup_restores(release, old_database, any_workspace, tmp_path):
     files = [file for file in (release / "files").rglob("*") if file.is_file()]
     with ZipFile(tmp_path / "old.zip", "w") as backup:

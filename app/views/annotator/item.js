@@ -3,10 +3,12 @@ import { choiceControl, scaleControl } from "./choices.js";
 import { button, element, openDialog, recall, remember } from "./dom.js";
 import { orderControl } from "./order.js";
 import { loadPhotos, prefetch } from "./photos.js";
+import { explanation, verdict } from "./practice.js";
 import { instructionsContent } from "./steps.js";
 import { storiesGrid } from "./stories.js";
 
 const CONTROLS = { choice: choiceControl, scale: scaleControl, order: orderControl };
+const PARTS = { practice: "Practice ", screening: "Qualifying question " };
 const MAX_COMMENT_CHARACTERS = 2000;
 const PHOTOS_MISSING =
   "Waiting for the photos… You can go on once they are all here. If they do not come, check " +
@@ -56,7 +58,10 @@ export function itemView(screen, send) {
       refresh();
     },
   });
-  const next = button(screen.number === screen.screens ? "Finish" : "Next", submit, {
+  const onward = screen.number === screen.screens && !screen.part ? "Finish" : "Next";
+  // On a practice item, the second half of a double click would skip the explanation.
+  const press = (event) => !(screen.practice && event.detail > 1) && submit();
+  const next = button(screen.practice ? "Show the explanation" : onward, press, {
     class: "primary",
     "aria-keyshortcuts": "Enter",
   });
@@ -67,7 +72,7 @@ export function itemView(screen, send) {
     element(
       "header",
       {},
-      element("h1", { tabindex: -1 }, `${screen.number} of ${screen.screens}`),
+      element("h1", { tabindex: -1 }, `${PARTS[screen.part] ?? ""}${screen.number} of ${screen.screens}`),
       element("progress", { max: screen.screens, value: screen.number - 1, "aria-label": "Progress" }),
       button("Instructions", help, { class: "quiet" }),
     ),
@@ -98,14 +103,29 @@ export function itemView(screen, send) {
     remember("draft", draft);
     fieldsets.forEach((fieldset, index) => {
       fieldset.classList.toggle("current", index === current && fieldsets.length > 1);
-      fieldset.disabled = waiting;
+      fieldset.disabled = waiting || Boolean(draft.explained);
     });
     comment.readOnly = waiting;
     next.disabled = waiting || !pictured || firstOpen() >= 0;
   }
 
+  // The answers are fixed from here on, so that what is stored is the annotator's own.
+  function explain() {
+    draft.explained = true;
+    screen.questions.forEach(({ aspect }, index) => {
+      if (!Object.hasOwn(screen.practice.right, aspect)) return;
+      fieldsets[index].append(verdict(draft.choices[aspect], screen.practice.right[aspect], optionsOf(index)));
+    });
+    node.classList.add("explained");
+    next.parentNode.before(explanation(screen.practice.explanation));
+    next.textContent = onward;
+    refresh();
+    next.scrollIntoView({ block: "nearest" });
+  }
+
   function submit() {
     if (next.disabled) return;
+    if (screen.practice && !draft.explained) return explain();
     const { token, choices, since } = draft;
     const seconds = (Date.now() - since) / 1000;
     send({ action: "answer", token, choices, seconds, comment: draft.comment });
@@ -125,7 +145,7 @@ export function itemView(screen, send) {
     if (!act) return;
     event.preventDefault();
     event.stopPropagation();
-    if (event.repeat || waiting) return;
+    if (event.repeat || waiting || (draft.explained && act !== submit)) return;
     // After a look at a photo, Enter should go on rather than enlarge it again.
     if (option && event.target.closest?.("button")) event.target.blur();
     act();
@@ -137,6 +157,7 @@ export function itemView(screen, send) {
     refresh();
   }
 
+  if (draft.explained) explain();
   refresh();
   prefetch(screen.upcoming);
   return { node, ready, onKey, setWaiting };

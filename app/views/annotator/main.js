@@ -2,9 +2,10 @@
 import { element } from "./dom.js";
 import { itemView } from "./item.js";
 import { Outbox } from "./outbox.js";
+import { questionnaireView } from "./questionnaire.js";
 import { noticeView, welcomeView } from "./steps.js";
 
-const VIEWS = { welcome: welcomeView, item: itemView, notice: noticeView };
+const VIEWS = { welcome: welcomeView, item: itemView, questionnaire: questionnaireView, notice: noticeView };
 const DELAYED = "Reconnecting… Keep this page open: what you entered is kept, and will be sent.";
 const UNAVAILABLE = "The study cannot be reached just now. Please reload this page in a minute.";
 const PHOTO_PATIENCE_MILLISECONDS = 1000;

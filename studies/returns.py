@@ -1,0 +1,88 @@
+"""Reads from Prolific's export who returned their submission, which withdraws their consent."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from storyjury.db.annotators import Annotator, list_annotators
+from storyjury.db.errors import UserError, some_of
+from storyjury.db.files.roles import Role, column_key
+from storyjury.db.files.tables import Table, parse_tables
+from storyjury.db.studies import Study
+from storyjury.db.workspace import Workspace
+from storyjury.studies.design import design_of
+from storyjury.studies.moderation import exclude
+from storyjury.studies.status import RETURNED
+
+_PARTICIPANT = Role("participant", ("Participant id", "PROLIFIC_PID"))
+_STATUS = Role("status", ("Status",))
+_SUBMISSION = Role("submission", ("Submission id", "SESSION_ID"))
+_STATUSES = (
+    *("RESERVED", "ACTIVE", "TIMED-OUT", "AWAITING REVIEW", "APPROVED", "PARTIALLY APPROVED"),
+    *("RETURNED", "REJECTED", "SCREENED OUT"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Returns:
+    people: list[Annotator]  # Those of the study who returned.
+    notes: list[str]
+
+
+def mark_returns(workspace: Workspace, study: Study, raw: bytes, source: str) -> Returns:
+    """Exclude those who returned, which also takes them off the list to pay."""
+    design_of(study)
+    try:
+        tables = parse_tables(raw, source, [_PARTICIPANT, _STATUS])
+        returned = _returned_by_submission(tables)
+    except UserError as error:
+        problem = str(error).partition(" Say which")[0]
+        raise UserError(
+            f"{problem} It should be the study's demographic export from Prolific."
+        ) from None
+    with workspace.read() as connection:
+        panel = [p for p in list_annotators(connection, study.id) if p.source == "panel"]
+    listed = [person for person in panel if person.identity.lower() in returned]
+    # Someone who returned another study has not withdrawn from this one.
+    own = [person for person in listed if _same_submission(person, returned)]
+    if not own:
+        raise UserError(
+            f"{source} lists no submission of anyone who is in the study {study.name!r}. "
+            "Is it another study's export?"
+        )
+    people = [person for person in own if all(returned[person.identity.lower()].values())]
+    others = sum(all(submissions.values()) for submissions in returned.values()) - len(people)
+    notes = [f"Others who returned, with nothing stored from that submission: {others:,}."] * bool(
+        others
+    )
+    if missing := [person.identity for person in panel if person not in own]:
+        notes.append(f"The file lacks the submissions of {some_of(missing)}.")
+    exclude(workspace, study, [person.pseudonym for person in people], RETURNED)
+    return Returns(people, notes)
+
+
+def _returned_by_submission(tables: Sequence[Table]) -> dict[str, dict[str, bool]]:
+    """By participant. Where the file names no submissions, each has one called ""."""
+    known = set(map(column_key, _STATUSES))
+    returned: dict[str, dict[str, bool]] = defaultdict(dict)
+    for table in tables:
+        people, statuses = table.ids(_PARTICIPANT), table.column(_STATUS)
+        submissions = table.ids(_SUBMISSION) if table.find(_SUBMISSION) else [""] * len(people)
+        for index, (person, status) in enumerate(zip(people, statuses, strict=True)):
+            if not (person and status):
+                if column_key(status) in known:
+                    raise UserError(f"{table.place(index)} has no participant id.")
+                continue
+            if column_key(status) not in known:
+                raise UserError(
+                    f"{table.place(index)}: {status!r:.60} is not a submission's status."
+                )
+            own, submission = returned[person.lower()], submissions[index].lower()
+            own[submission] = own.get(submission, True) and column_key(status) == "returned"
+    return returned
+
+
+def _same_submission(person: Annotator, returned: dict[str, dict[str, bool]]) -> bool:
+    submissions = returned[person.identity.lower()]
+    stored = person.details.get("SESSION_ID", "").lower()
+    return not stored or stored in submissions or "" in submissions
