@@ -32,6 +32,12 @@ _ENTRIES = (
     Entry("spice", "SPICE", "matched.spice", "Overlap of scene graphs", ("references", "model")),
     Entry("length", "Length", "diversity.length", "Words per story", (), "neither", "words"),
     Entry("repetition", "Repetition", "diversity.repetition", "Trigrams used before", (), "lower"),
+    Entry(
+        "non_redundancy",
+        "Non-redundancy",
+        "non_redundancy.non_redundancy",
+        "Words not shared by sentences (RoViST-NR)",
+    ),
     *(
         Entry(
             f"distinct{n}",
