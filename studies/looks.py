@@ -35,7 +35,7 @@ def take_due_looks(workspace: Workspace, study: Study) -> list[Look]:
     with workspace.read() as connection:
         ended = get_study(connection, study.name).closed_at is not None
         taken = looks_taken(connection, study)
-        done = Counter[tuple[str, ...]](look.pair for look in taken)
+        done: Counter[tuple[str, ...]] = Counter(look.pair for look in taken)
         counts = running_counts(connection, study.id)
         if all(count < schedule.needs(done[pair] + 1, ended) for pair, count in counts.items()):
             return []

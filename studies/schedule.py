@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from storyjury.db.errors import UserError
 
+USUAL_LOOKS = 5
 MOST_LOOKS = 20
 NEARLY_ALL = 0.95  # The last few places of a study often stay empty.
 Pair = tuple[str, str]  # In sorted order.
 _REPEATED_ITEMS = 0.2
+
+
+def usual_judgements(looks: int | None) -> int:
+    """For each item. A vote tells more on a new item than on one already judged."""
+    return 5 if looks is None else 1
 
 
 def repeated_items(items: int) -> int:

@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from storyjury.studies.analysis.evidence import Evidence
     from storyjury.studies.analysis.planning import Plan
 
-_LOOKS = 5
-
 
 def _assumed(text: str) -> Any:
     return typer.Option(help=text, show_default=False)
@@ -85,6 +83,7 @@ def plan(
     from storyjury.studies.analysis.evidence import Files
     from storyjury.studies.analysis.pilot import measured
     from storyjury.studies.report.plans import plan_sentences, plan_sheet
+    from storyjury.studies.schedule import USUAL_LOOKS
 
     # Ties wait until the preference is known, which limits how many there can be.
     assumed = planning.Assumptions(preference, ties=0)
@@ -118,7 +117,7 @@ def plan(
         plans.append(planning.plan(assumed, power=power, items=items, looks=looks))
     else:
         with suppress(UserError):  # Nobody asked for it, so it is shown only where it is possible.
-            plans.append(planning.plan(assumed, power=power, items=items, looks=_LOOKS))
+            plans.append(planning.plan(assumed, power=power, items=items, looks=USUAL_LOOKS))
     notes = [*evidence.notes, *_shortage(context, evidence, plans)] if evidence else []
     for note in notes:
         say(f"Note: {note}")

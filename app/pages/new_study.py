@@ -14,6 +14,7 @@ from storyjury.app.views.design_fields import Fields
 from storyjury.app.views.example_fields import example_fields, questionnaire_field
 from storyjury.app.views.markup import begin_page, show_next_step
 from storyjury.app.views.notices import TEMPLATE, show_note, show_warning
+from storyjury.app.views.study_size import show_cost, stopping
 from storyjury.db.assignments import has_votes
 from storyjury.db.datasets import SPLITS, list_datasets
 from storyjury.db.errors import Unconfirmed, UserError
@@ -24,6 +25,7 @@ from storyjury.studies.creation import create_study, design_warnings, size_in_wo
 from storyjury.studies.design import FORM_SETTINGS, Design, Panel, design_of, parse_design
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.kinds.kind import Kind
+from storyjury.studies.schedule import usual_judgements
 
 _NUMBERS = {
     "items": "Photo sequences",
@@ -89,9 +91,12 @@ def render(workspace: Workspace) -> None:
         values["compare"] = fields.pick(
             st.radio, "compare", "Pairs", list(_PAIRS), "first", format_func=_PAIRS.__getitem__
         )
-    values |= _numbers(fields, _NUMBERS)
+    size = st.container()  # Filled once the aspects are known.
     with st.expander("Questions, instructions and consent"):
         values |= _wording(fields, kind)
+    with size:
+        values |= stopping(fields, values)
+        values |= _numbers(fields, _NUMBERS, values["looks"])
     with st.expander("Sampling and quality"):
         values |= _sampling(fields) | _numbers(fields, _FINER_NUMBERS)
         values["uniform_text"] = fields.field(
@@ -102,6 +107,7 @@ def render(workspace: Workspace) -> None:
         values["questionnaire"] = questionnaire_field(fields)
     with st.expander("Prolific or another panel"):
         values["panel"] = _panel(fields)
+    show_cost(values)
 
     revising = origin is not None and origin.name == values["name"]
 
@@ -145,7 +151,7 @@ def _pairs_can_differ(kind: Kind, systems: Sequence[str]) -> bool:
     return False
 
 
-def _numbers(fields: Fields, labels: Mapping[str, str]) -> dict[str, Any]:
+def _numbers(fields: Fields, labels: Mapping[str, str], looks: int | None = None) -> dict[str, Any]:
     values = {}
     for column, (key, label) in zip(st.columns(len(labels)), labels.items(), strict=True):
         setting = Design.model_fields[key]
@@ -154,7 +160,11 @@ def _numbers(fields: Fields, labels: Mapping[str, str]) -> dict[str, Any]:
             look = {"min_value": 0.0, "step": 1.0, "format": "%g", "written": float}
         elif setting.default is None:
             look |= {"value": None, "placeholder": "No limit"}
-        values[key] = fields.field(column.number_input, key, label, setting.default, **look)
+        usual = setting.default
+        if key == "judgements":
+            usual = usual_judgements(looks)
+            look["stored_usual"] = usual_judgements(fields.setting("looks"))
+        values[key] = fields.field(column.number_input, key, label, usual, **look)
     return values
 
 

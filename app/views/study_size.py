@@ -1,72 +1,95 @@
-"""The part of the New study form that sets when a study stops, and shows what it will cost."""
+"""The parts of the New study form that set when a study stops, and show what it will cost."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import streamlit as st
 
+from storyjury.app.views.design_fields import Fields
 from storyjury.app.views.findings import show_sheet
 from storyjury.app.views.markup import show_caption
 from storyjury.db.errors import UserError
-from storyjury.studies.analysis.planning import Assumptions, assumptions_of, plan
+from storyjury.studies.analysis.planning import Assumptions, Plan, assumptions_of, plan
 from storyjury.studies.design import Design, parse_design
 from storyjury.studies.report.plans import plan_sheet
-from storyjury.studies.schedule import MOST_LOOKS
+from storyjury.studies.schedule import MOST_LOOKS, USUAL_LOOKS
 
-_USUAL_LOOKS = 5
+_STOP = "Stop each pair once it has a winner"
+_POWER = 0.8
+_LEAST_POWER, _MOST_POWER = 0.01, 0.99  # No number of items matches a power of 0 or 1.
 
 
-def size_and_cost(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Draw the fields for a design with these values, and return the settings that they add."""
-    aspects = {name.strip(): question for name, question in dict(values["aspects"]).items()}
+def _draft(values: Mapping[str, Any]) -> Design | None:
+    with suppress(UserError):  # Creating the study says what is wrong.
+        return parse_design({**values, "name": "draft"})
+    return None
+
+
+def stopping(fields: Fields, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings of a sequential design, where such a study can have one."""
     fixed = {"looks": None, "deciding": None}
-    try:
-        design = parse_design({**values, **fixed, "name": "draft", "aspects": aspects})
-    except UserError:
-        return {}  # Creating the study says what is wrong.
-    st.subheader("Size and cost", anchor=False)
-    stopping = _stopping(design, values) if design.can_stop_early else None
-    if not stopping or stopping["judgements"] == 1:  # The sequential design that can be planned.
-        with suppress(UserError):  # One that is too small cannot.
-            _cost(design, stopping["looks"] if stopping else None)
-    return stopping or fixed
-
-
-def _stopping(design: Design, values: Mapping[str, Any]) -> dict[str, Any] | None:
-    label = "Stop each pair once it has a winner, with one annotator an item and two on a fifth"
-    if not st.checkbox(label, bool(values.get("looks"))):
-        return None
+    shape = _draft({k: values[k] for k in ("kind", "dataset", "systems", "compare") if k in values})
+    if shape is None or not shape.can_stop_early:
+        return fixed
+    wanted = bool(fields.setting("looks"))
+    about = "Takes fewer votes: one on each photo sequence, and a second on a fifth of them."
+    if not fields.field(st.checkbox, "stop early", _STOP, wanted, help=about):
+        return fixed
     left, right = st.columns([1, 3])
-    looks = left.number_input("Looks", 2, MOST_LOOKS, values.get("looks") or _USUAL_LOOKS)
-    known = list(design.aspects)
-    chosen = [aspect for aspect in values.get("deciding") or known if aspect in known]
-    deciding = right.multiselect("Aspects that a pair must win to stop", known, chosen)
-    judgements = design.judgements if values.get("looks") else 1  # A file may have asked for more.
-    return {"looks": looks, "deciding": deciding or None, "judgements": judgements}
+    limits = {"min_value": 2, "max_value": MOST_LOOKS}
+    looks = fields.field(left.number_input, "looks", "Looks", USUAL_LOOKS, **limits)
+    label, aspects = "Aspects that a pair must win to stop", list(values["aspects"] or ())
+    deciding = fields.pick(right.multiselect, "deciding", label, aspects, [], placeholder="All")
+    return {"looks": looks, "deciding": deciding or None}
 
 
-def _cost(design: Design, looks: int | None) -> None:
-    if (assumed := assumptions_of(design)) is None:
+def show_cost(values: Mapping[str, Any]) -> None:
+    if (design := _draft(values)) is None or (assumed := assumptions_of(design)) is None:
         return
-    first, second, third = st.columns(3)
-    if "preference" in assumed.idle:
-        wanted = first.number_input("Difference to detect", 0.01, 10.0, assumed.difference)
-        assumed = replace(assumed, difference=wanted)
-    else:
-        wanted = first.number_input("Preference to detect", 0.51, 0.9, assumed.preference)
-        assumed = replace(assumed, preference=wanted)
-    seconds = second.number_input("Seconds an item", 1, value=int(Assumptions.seconds))
-    pay = third.number_input("Pay an hour", 0.0, value=float(Assumptions.hourly_pay), step=1.0)
-    assumed = replace(assumed, seconds=seconds, hourly_pay=pay)
-    plans = [plan(assumed, items=design.items)]
-    if looks:
-        plans.append(plan(assumed, items=design.items, looks=looks))
-    show_sheet(plan_sheet(plans), downloads=False)
-    needed = plan(assumed, looks=looks)
+    st.subheader("Size and cost", anchor=False)
+    if design.looks and design.judgements > 1:
+        show_caption("With looks, cost and power can be foretold only for one annotator an item.")
+        return
+    guesses = _guesses(assumed)
+    try:
+        plans, needed = _plans(replace(assumed, **guesses), design.items, design.looks)
+    except UserError as error:
+        show_caption(str(error))
+        return
+    sheet = plan_sheet(plans)
+    header = ["", f"Yours: {sheet.header[1].lower()}", *sheet.header[2:]]
+    show_sheet(replace(sheet, header=header), downloads=False)
     show_caption(
-        f"A power of 80% takes {needed.items:,} photo sequences{' with looks' * bool(looks)}. "
-        "Costs include the checks and a panel's fee of a third. The command storyjury plan lists "
-        "the other assumptions, and can measure them on a pilot."
+        "The other design is sized for about the same power. "
+        * (len(header) > 2)
+        + f"For a power of {_POWER:.0%}, yours needs {needed:,} photo sequences. Costs include "
+        "the checks and a panel's fee of a third. The command storyjury plan lists the other "
+        "assumptions, and can measure them on a pilot."
     )
+
+
+def _guesses(usual: Assumptions) -> dict[str, Any]:
+    first, second, third = st.columns(3)
+    if "preference" in usual.idle:
+        name, limits = "difference", (0.01, 10.0)
+    else:
+        name, limits = "preference", (0.51, 0.9)
+    return {
+        name: first.number_input(f"{name.title()} to detect", *limits, getattr(usual, name)),
+        "seconds": second.number_input("Seconds an item", 1, value=int(usual.seconds)),
+        "hourly_pay": third.number_input("Pay an hour", 0.0, None, float(usual.hourly_pay), 1.0),
+    }
+
+
+@lru_cache(maxsize=32)  # The form is drawn again after every entry.
+def _plans(assumed: Assumptions, items: int, looks: int | None) -> tuple[list[Plan], int]:
+    """This design, the other sort if there is one, and the items that this one should have."""
+    plans = [plan(assumed, items=items, looks=looks)]
+    with suppress(UserError):
+        other = replace(assumed, votes_per_item=Assumptions.votes_per_item)
+        power = min(max(plans[0].power, _LEAST_POWER), _MOST_POWER)
+        plans.append(plan(other, power=power, looks=None if looks else USUAL_LOOKS))
+    return plans, plan(assumed, power=_POWER, looks=looks).items

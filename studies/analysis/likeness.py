@@ -37,6 +37,7 @@ class Answers:
     @classmethod
     def of(cls, rows: pd.DataFrame, *, ranked: bool = False) -> "Answers":
         """From one aspect's `counted_rows`."""
+        stories: list[tuple[str, ...]]
         if rated := "rating" in rows:
             stories = [(system,) for system in rows["system"]]
             rows = rows.assign(vote=rows.index, part="", value=rows["rating"])

@@ -1,5 +1,7 @@
 """The form that designs and revises a study, in Streamlit's own test harness."""
 
+import re
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -44,6 +46,7 @@ class Form:
     def __getitem__(self, label):
         assert not self.app.exception
         kinds = ("text_input", "text_area", "number_input", "radio", "multiselect", "button")
+        kinds += ("checkbox",)
         return next(w for k in kinds for w in getattr(self.app, k) if w.label.startswith(label))
 
     def __setitem__(self, label, value):
@@ -117,6 +120,33 @@ def test_typed_text_outlives_a_change_of_kind_and_errors_name_fields(workspace):
     assert "“Annotators an item” is 0" in form.press("Create study")
     form["Annotators an item"] = 2
     assert "set “Photo sequences” to 12" in form.press("Create study")
+
+
+def test_the_form_costs_both_designs_and_makes_a_sequential_one(workspace):
+    add_dataset(workspace)
+    form = Form(workspace)
+    form["Name"], form["Kind"], form["Systems"] = "trial", "pairwise", ["alpha", "beta"]
+
+    def cells():
+        page = "".join(html.proto.body for html in form.app.get("html"))
+        return " ".join(re.sub("<[^>]+>", " ", page).split())
+
+    # 750 judgements and 125 checks of 45 seconds, at 15 an hour and a third more.
+    assert "Cost, at most 218.75" in cells()
+    assert "Yours: fixed 5 looks" in cells()
+    form["Stop each pair"] = True
+    form["Photo sequences"], form["Aspects that a pair"] = 10, ["relevance"]
+    assert "Yours: 5 looks Fixed" in cells()
+    assert "Judgements, at most 12 " in cells()
+    assert "at most 12 judgements" in form.press("Create study")
+    before = stored(workspace)
+    assert [before[key] for key in ("looks", "deciding", "judgements")] == [5, ["relevance"], 1]
+
+    form = Form(workspace, revise="trial")
+    form["Stop each pair"] = False
+    form.press("Revise study")
+    form.press("Yes, revise it")
+    assert stored(workspace) == before | {"looks": None, "deciding": None, "judgements": 5}
 
 
 def test_the_command_says_what_a_revision_changes(workspace, cli, tmp_path):
