@@ -42,6 +42,7 @@ def run_python(*arguments: str | Path, path: Path | None = None) -> Run:
     """`path` is searched for modules first."""
     command = [sys.executable, "-c", _METER, sys.executable, *map(str, arguments)]
     environment = os.environ | ({"PYTHONPATH": str(path)} if path else {})
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each run would time Python's compiler.
     *printed, used = subprocess.check_output(command, env=environment, text=True).splitlines()
     seconds, megabytes = map(float, used.split())
     return Run(seconds, megabytes, "\n".join(printed))

@@ -1,9 +1,9 @@
 """What METEOR knows of a word: its stem, its synsets, and whether it is a function word."""
 
+from array import array
 from collections import defaultdict
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from storyjury.engine.java import MetricUnavailable, packaged
@@ -22,14 +22,6 @@ _DETACHMENTS = (
 _ENDINGS = tuple(ending for ending, _ in _DETACHMENTS)
 
 
-class Word(NamedTuple):
-    form: int
-    stem: int
-    is_function: bool
-    node: int  # In the paraphrase index, or -1.
-    synsets: tuple[int, ...]
-
-
 class Lexicon:
     def __init__(self, index: Index) -> None:
         synsets, exceptions, function_words = _read_lists()
@@ -40,19 +32,22 @@ class Lexicon:
                 self._irregular_bases[form].append(base)
         self._function_words = frozenset(function_words)
         self._nodes = dict(zip(index.spellings.tobytes().decode().split(" "), count()))
-        self._stems = index.stems
+        self._stems = index.stems.data
         self.describe = lru_cache(_WORDS_REMEMBERED)(self._describe)
 
-    def _describe(self, word: str) -> Word:
+    def _describe(self, word: str) -> bytes:
+        """As 64-bit numbers, so that those of many words join into an array at once.
+
+        They are the hashes of the word and its stem, whether it is a function word, its node in
+        the index or -1, and then its synsets.
+        """
         node = self._nodes.get(word, -1)
-        synsets = " ".join([self._synsets.get(form, "") for form in (word, *self._bases(word))])
-        return Word(
-            word_hash(word),
-            int(self._stems[node]) if node >= 0 else stem_hash(word),
-            word.lower() in self._function_words,
-            node,
-            tuple(set(map(int, synsets.split()))),
-        )
+        stem = self._stems[node] if node >= 0 else stem_hash(word)
+        facts = array("q", (word_hash(word), stem, word.lower() in self._function_words, node))
+        for form in (word, *self._bases(word)):
+            if synsets := self._synsets.get(form):
+                facts.extend(map(int, synsets.split()))
+        return facts.tobytes()
 
     def _bases(self, word: str) -> list[str]:
         if word in self._irregular_bases:

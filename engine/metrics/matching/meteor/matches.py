@@ -115,7 +115,9 @@ def _match_words(
     keys, starts, forms = vocabulary.keys, vocabulary.key_starts[stage], vocabulary.forms
     for block in range(0, len(candidate.words), 64):
         words = candidate.words[block : block + 64]
-        _toggle_holders(words, keys, starts, matches.holders)
+        for offset, word in enumerate(words):
+            for key in range(starts[word], starts[word + 1]):
+                matches.holders[keys[key]] |= 1 << offset
         for at, word in enumerate(reference.words):
             sharing = 0
             for key in range(starts[word], starts[word + 1]):
@@ -125,15 +127,10 @@ def _match_words(
                 sharing ^= 1 << offset
                 if stage == EXACT or forms[word] != forms[words[offset]]:
                     size = _add(matches, size, stage, at, 1, block + offset, 1)
-        _toggle_holders(words, keys, starts, matches.holders)
+        for word in words:
+            for key in range(starts[word], starts[word + 1]):
+                matches.holders[keys[key]] = 0
     return size
-
-
-@step
-def _toggle_holders(words: Numbers, keys: Integers, starts: Integers, holders: Integers) -> None:
-    for offset, word in enumerate(words):
-        for key in range(starts[word], starts[word + 1]):
-            holders[keys[key]] ^= 1 << offset
 
 
 @step

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
@@ -65,13 +66,14 @@ def _find_nodes(texts: Texts, vocabulary: Vocabulary, index: Index, phrases: Phr
 
 @step
 def _child(index: Index, node: int, word: int) -> int:
-    low, high = np.int64(index.children[node]), np.int64(index.children[node + 1])
-    if low == high:
-        return -1
-    while high - low > 1:
-        middle = (low + high) >> 1
-        low, high = (middle, high) if index.last_word[middle] <= word else (low, middle)
-    return int(low) if index.last_word[low] == word else -1
+    """The node with one more word, or -1. This binary search has no branch to guess wrong."""
+    low = int64(index.children[node])
+    size = index.children[node + 1] - low
+    while size > 1:
+        half = size >> 1
+        low += half & (index.last_word[low + half] - word - 1) >> 63  # If it is not past the word.
+        size -= half
+    return low if size and index.last_word[low] == word else -1
 
 
 @step

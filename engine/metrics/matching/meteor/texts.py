@@ -39,19 +39,25 @@ def encode(lines: Iterable[str], lexicon: Lexicon) -> tuple[Texts, Vocabulary]:
     words = np.fromiter(map(numbers.__getitem__, spelled), np.int32)
     lengths = [line.count(" ") + 1 if line else 0 for line in lines]
     # An extra word, so that there is one even if every text is empty.
-    described = map(lexicon.describe, [*numbers, "."])
-    forms, stems, is_function, nodes, synsets = zip(*described, strict=True)
-    keys = [_renumbered(keys) for keys in (forms, stems, chain.from_iterable(synsets))]
-    one_each, size = np.arange(len(forms) + 1), len(forms)
-    key_starts = [one_each, size + one_each, 2 * size + _starts(list(map(len, synsets)))]
-    vocabulary = Vocabulary(
-        keys[0], np.array(is_function), np.array(nodes), np.array(key_starts), np.concatenate(keys)
-    )
-    return Texts(words, _starts(lengths)), vocabulary
+    return Texts(words, _starts(lengths)), _vocabulary([*numbers, "."], lexicon)
 
 
-def _renumbered(values: Iterable[int]) -> Integers:
-    return np.unique(np.fromiter(values, np.int64), return_inverse=True)[1]
+def _vocabulary(words: list[str], lexicon: Lexicon) -> Vocabulary:
+    described, size = list(map(lexicon.describe, words)), len(words)
+    facts = np.frombuffer(b"".join(described), np.int64)
+    starts = _starts(np.fromiter(map(len, described), np.int64) // facts.itemsize)
+    forms, stems, is_function, nodes = (facts[starts[:-1] + place] for place in range(4))
+    owners, places = expand_ranges(starts[:-1] + 4, np.diff(starts) - 4)
+    synsets = _renumbered(facts[places])
+    shared = np.bincount(synsets)[synsets] > 1  # No other can match two different words.
+    keys = _renumbered(forms), _renumbered(stems), _renumbered(synsets[shared])
+    one_each = np.arange(size + 1)
+    key_starts = one_each, size + one_each, 2 * size + np.searchsorted(owners[shared], one_each)
+    return Vocabulary(keys[0], is_function > 0, nodes, np.array(key_starts), np.concatenate(keys))
+
+
+def _renumbered(values: Integers) -> Integers:
+    return np.unique(values, return_inverse=True)[1]
 
 
 def _starts(lengths: Sequence[int] | Integers) -> Integers:
