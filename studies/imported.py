@@ -59,7 +59,7 @@ def store_study(
         "turing": evidence.turing,
         "template": evidence.template,
         "files": evidence.files,
-        **_accounts(evidence),
+        **_reading(evidence),
         "notes": evidence.notes,
     }
     texts = [(*story, text) for story, text in evidence.texts.items()]
@@ -97,7 +97,7 @@ def add_scores(
         if (replaced := evidence.add_scores(paths, layout)) and not overwrite:
             stakes = f"The study {name!r} already has scores for {some_of(replaced)}."
             raise Unconfirmed(stakes, "replace them", "overwrite")
-        update_study(connection, study.id, design=study.design | _accounts(evidence))
+        update_study(connection, study.id, design=study.design | _reading(evidence))
         _store_scores(connection, study, evidence)
     stored = load_study(workspace, name)
     stored.score_notes[:0] = evidence.score_notes
@@ -147,10 +147,11 @@ def imported_table(connection: Connection, study: Study, name: str) -> ExportTab
     return ExportTable(list(table.columns), [list(row.values()) for row in records(table)])
 
 
-def _accounts(evidence: Evidence) -> dict[str, object]:
+def _reading(evidence: Evidence) -> dict[str, object]:
     return {
         "read": [asdict(account) for account in evidence.read],
         "invalid": [asdict(row) | {"file": Path(row.file).name} for row in evidence.invalid],
+        "lower_is_better": sorted(evidence.lower_is_better),
     }
 
 

@@ -88,6 +88,7 @@ def correlate(
     ratings: outside.Ratings = None,
     rankings: outside.Rankings = None,
     scores: outside.Scores = None,
+    lower_is_better: outside.LowerIsBetter = None,
     column: ColumnOption = None,
     answer: outside.Answers = None,
     item_before: outside.ItemBefore = None,
@@ -119,24 +120,17 @@ def correlate(
       storyjury correlate --ratings ratings.csv --scores scores.csv
       storyjury correlate --votes votes.csv --scores arel.csv xe-ss.csv --json
     """
-    from storyjury.studies import analysis
     from storyjury.studies.analysis.evidence import Files
     from storyjury.studies.report.sheets import LONG_SHEETS, correlation_sheets
 
     if (votes or ratings or rankings) and not (scores or data):
         raise UserError("Add --scores FILE. `storyjury score --per-story FILE.csv` writes one.")
-    layout = outside.layout(column, answer, item_before, aspect)
+    if lower_is_better and not scores:
+        raise UserError("--lower-is-better goes with --scores FILE. Stored scores know their own.")
+    layout = outside.layout(column, answer, item_before, aspect, lower_is_better)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
     evidence = outside.gather(context, study, files, store, data, overwrite)
-    found = analysis.correlate(
-        evidence.without(without or []),
-        evidence.scores,
-        turing=evidence.turing,
-        average=average,
-        compare_by=compare_by,
-        seed=seed,
-        judges=evidence.judges.as_metrics(),
-    )
+    found = evidence.correlations(without or (), average=average, compare_by=compare_by, seed=seed)
     shown = [s for name, s in correlation_sheets(found).items() if full or name not in LONG_SHEETS]
     printed = found.to_dict() | {"signatures": evidence.signatures}
     printed["notes"] = [*evidence.score_notes, *found.notes]

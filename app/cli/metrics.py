@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from storyjury.app.cli.outside import LowerIsBetter
 from storyjury.app.cli.score import KeysOption
 from storyjury.app.cli.shell import (
     ColumnOption,
@@ -27,15 +28,6 @@ _FIELDS = ("name", "label", "needs", "direction", "scale", "origin", "summary")
 commands = typer.Typer()
 group = typer.Typer(epilog=_EXAMPLES)
 commands.add_typer(group, name="metrics")
-
-LowerIsBetter = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--lower-is-better",
-        metavar="METRIC",
-        help="A column where less is better. May be repeated.",
-    ),
-]
 
 
 @group.callback(invoke_without_command=True)
@@ -86,9 +78,8 @@ def import_(
         open_workspace(context),
         data,
         file,
-        Layout(Columns.parse(column).chosen),
+        Layout(Columns.parse(column).chosen, lower_is_better=lower_is_better or ()),
         keys=keys,
-        lower_is_better=lower_is_better or (),
         overwrite=overwrite,
     )
     say_read(done.read)

@@ -52,6 +52,10 @@ Scores = Annotated[
     list[Path] | None,
     _option("--scores", "FILE...", "Tables of item, system, and a column per metric."),
 ]
+LowerIsBetter = Annotated[
+    list[str] | None,
+    _option("--lower-is-better", "METRIC", "A column where less is better. May be repeated."),
+]
 Answers = Annotated[
     list[str] | None,
     _option("--answer", "TEXT=MEANING", "What an answer means: a, b, tie, a rating, or skip."),
@@ -102,6 +106,7 @@ def layout(
     answers: list[str] | None,
     item_before: str | None,
     aspect: str | None,
+    lower_is_better: list[str] | None = None,
 ) -> "Layout":
     from storyjury.db.files.layouts import Layout
     from storyjury.db.files.roles import Columns
@@ -113,7 +118,8 @@ def layout(
             raise UserError(f"{given!r} needs an equals sign, as in --answer 1=a.")
         if coded.setdefault(text, meaning) != meaning:
             raise UserError(f"--answer gives {text!r} two meanings. Keep one.")
-    return Layout(Columns.parse(columns).chosen, coded, item_before, aspect)
+    chosen = Columns.parse(columns).chosen
+    return Layout(chosen, coded, item_before, aspect, lower_is_better=lower_is_better or ())
 
 
 def gather(
@@ -128,6 +134,7 @@ def gather(
     from storyjury.db.files.account import Account
     from storyjury.studies.analysis.evidence import read_evidence
     from storyjury.studies.analysis.frames import answers_of
+    from storyjury.studies.analysis.score_files import add_score_files
     from storyjury.studies.analysis.stored import load_study
     from storyjury.studies.imported import add_scores, store_study
 
@@ -158,7 +165,7 @@ def gather(
             evidence = add_scores(workspace, study, scores, files.layout, overwrite=overwrite)
             say(f"Stored the scores with the study {study!r}.")
         else:
-            evidence.add_scores(files.scores, files.layout)
+            add_score_files(open_workspace(context), evidence, files.scores, files.layout)
         idle = () if files.scores else ("--column", "--item-before")
         warn_of_unused(context, "on a stored study", "--answer", "--aspect", "--turing", *idle)
         say_read([own, *evidence.read[earlier:]])

@@ -62,6 +62,7 @@ class Layout:
     item_before: str | None = None  # The item is the part of its cell before this text.
     aspect: str | None = None  # The aspect of files that do not name one.
     shared: bool = False  # It is for other files too: whoever reads them all calls `check_used`.
+    lower_is_better: Sequence[str] = ()  # Columns of scores.
 
     def role(self, name: str) -> Role:
         chosen = Columns(self.columns)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from storyjury.db.errors import UserError, some_of
+from storyjury.db.errors import UserError, some_of, unknown_name
 from storyjury.db.files.cells import (
     MISSING,
     Invalid,
@@ -16,11 +16,12 @@ from storyjury.db.files.cells import (
     unify_spellings,
 )
 from storyjury.db.files.layouts import Layout, Paths, distinct_paths
+from storyjury.db.files.roles import Role
 from storyjury.db.files.tables import Table, read_tables
 from storyjury.db.metric_table import BUILT_IN
 
 _STORY = ["item", "system"]
-_Score = tuple[str, str, str, float, str]  # Item, system, metric, value and place.
+_Score = tuple[str, str, str, float, str, str]  # Item, system, metric, value, place and text.
 _JOINS = re.compile(r"(?<=\w)[\s_@\u2010-\u2014-]+(?=\w)")
 _KNOWN = {_JOINS.sub("", name): name for name in BUILT_IN}
 
@@ -42,11 +43,17 @@ def read_scores(
             raise UserError(f"{path} has no scores. Give each metric a column of numbers.")
     if not layout.shared:
         layout.check_used(reading.read)
-    reading.table = pd.DataFrame(rows, columns=[*_STORY, "metric", "value", "place"])
+    reading.table = pd.DataFrame(rows, columns=[*_STORY, "metric", "value", "place", "text"])
     for name in _STORY:
         unify_spellings(reading, name)
     if judgements is not None and len(judgements):
         _spell_as_judged(reading, judgements)
+    told = reading.table.loc[reading.table["text"] != "", [*_STORY, "text"]]
+    reading.texts = {(item, system): text for item, system, text in told.itertuples(index=False)}
+    metrics = reading.table["metric"].unique().tolist()
+    reading.lower_is_better = set(map(metric_name, layout.lower_is_better))
+    for name in reading.lower_is_better.difference(metrics):
+        raise unknown_name("column of scores", name, metrics)
     reading.table = _one_row_per_story(reading.table)
     return reading
 
@@ -61,7 +68,12 @@ def _scores(table: Table, layout: Layout) -> Iterator[_Score | Invalid]:
     items, systems = layout.items(table), table.names(layout.role("system"))
     roles = [layout.role(role).columns(table.header) for role in _STORY]
     ids = {name for tiers in roles for tier in tiers for name in tier}
-    wordy = []
+    texts, wordy = [""] * len(items), []
+    for name in (name for tier in layout.role("text").columns(table.header) for name in tier):
+        if name not in ids and not any(value is not None for value in numbers(table.cells(name))):
+            texts = table.names(Role("text", (), name))
+            ids.add(name)
+            break
     for name in table.header:
         if name in ids or not name or name.startswith("Unnamed: "):
             continue
@@ -72,7 +84,7 @@ def _scores(table: Table, layout: Layout) -> Iterator[_Score | Invalid]:
         table.account.take(metric := metric_name(name), name)
         for index, (item, system, value) in enumerate(zip(items, systems, values, strict=True)):
             if item and system and value is not None:
-                yield item, system, metric, value, table.place(index)
+                yield item, system, metric, value, table.place(index), texts[index]
             elif cells[index].lower() not in MISSING:
                 problem = "is not a plain number" if value is None else "has no item or system"
                 yield Invalid(table.source, table.numbers[index], name, cells[index], problem)
@@ -84,7 +96,7 @@ def _one_row_per_story(scores: pd.DataFrame) -> pd.DataFrame:
     keys = [*_STORY, "metric"]
     scores = scores.drop_duplicates([*keys, "value"])
     if len(twice := scores[scores.duplicated(keys)]):
-        item, system, metric, _, place = twice.iloc[0]
+        item, system, metric, _, place, _ = twice.iloc[0]
         raise UserError(
             f"{place}: a second, different {metric} for item {item!r} of {system!r}. Keep one."
         )
@@ -107,9 +119,12 @@ def _spell_as_judged(reading: Reading, judgements: pd.DataFrame) -> None:
         loose = {loose_key(label): label for key, label in exact.items() if key not in written}
         spelt = {own: exact.get(key) or loose.get(loose_key(own)) for key, own in written.items()}
         if not any(spelt.values()):
+            cure = " `storyjury score --per-story` names albums, unless --protocol sequence."
             raise UserError(
                 f"No {name} in the scores ({some_of(spelt, 3)}) is among those "
                 f"judged ({some_of(labels, 3)}). Use the same names in both files."
+                + cure
+                * (name == "item")
             )
         scores[name] = [spelt[own] or own for own in scores[name].tolist()]
     if spare := sorted(set(zip(scores["item"], scores["system"], strict=True)) - judged):

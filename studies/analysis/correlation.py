@@ -1,7 +1,8 @@
 """Which metric agrees with people."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isnan
 from typing import Any
@@ -10,7 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.errors import UserError, some_of, unknown_name
+from storyjury.db.metric_table import metric_direction, metric_label
 from storyjury.studies.analysis import observations
 from storyjury.studies.analysis.accuracy import pairwise_accuracy
 from storyjury.studies.analysis.ceiling import split_half
@@ -46,6 +48,7 @@ class Correlations:
     stories: pd.DataFrame = field(default_factory=pd.DataFrame)
     seed: int = 0
     notes: list[str] = field(default_factory=list)
+    lower_is_better: list[str] = field(default_factory=list)
 
     @property
     def disagreements(self) -> pd.DataFrame:
@@ -65,6 +68,7 @@ class Correlations:
             "comparisons": records(self.comparisons),
             "ceiling": keyed(self.ceiling, "aspect"),
             "disagreements": records(self.disagreements),
+            "lower_is_better": self.lower_is_better,
             "seed": self.seed,
             "notes": self.notes,
         }
@@ -79,12 +83,14 @@ def correlate(
     compare_by: str = "pearson",
     seed: int = 0,
     judges: pd.DataFrame | None = None,
+    lower_is_better: Collection[str] = (),
 ) -> Correlations:
     """Set a table of votes or ratings against a table with one column per metric.
 
     `turing` scores each machine story by the judges it fooled, in place of comparing pairs.
     `average` makes a story's mean rating one observation, in place of each rating.
     `judges` is a table like people's, each of whose annotators is taken as one more metric.
+    `lower_is_better` names such metrics of your own. Their coefficients keep their sign.
     """
     if compare_by not in COEFFICIENTS[:2]:
         raise unknown_name("test of metrics by", compare_by, COEFFICIENTS[:2])
@@ -102,6 +108,11 @@ def correlate(
     judges = judges.merge(judgements[["aspect", "item"]].drop_duplicates())
     if table.empty and judges.empty:
         return Correlations(seed=seed, notes=["None of the judged stories has a metric score."])
+
+    named = [lower_is_better] if isinstance(lower_is_better, str) else lower_is_better
+    for name in set(named) - set(scores.columns):
+        raise unknown_name("column of scores", name, table.columns)
+    lower = [m for m in table.columns if m in named or metric_direction(m) == "lower"]
 
     notes, points, told = Notes(), [], []
     found: _Found = defaultdict(list)
@@ -126,20 +137,34 @@ def correlate(
         parts = {
             "story_level": _story_level(aspect, observed, notes),
             "system_level": _system_level(aspect, observed, seed, notes),
-            "accuracy": _accuracy(aspect, pairs, differences, notes),
-            "comparisons": compare_metrics(observed, compare_by, seed),
+            "accuracy": _accuracy(aspect, pairs, _merits(differences, lower), notes),
+            "comparisons": compare_metrics(
+                replace(observed, scores=_merits(observed.scores, lower)), compare_by, seed
+            ),
             "ceiling": [ceiling] if ceiling else [],
         }
         for name, part in parts.items():
             found[name] += [{"aspect": aspect, **row} for row in part]
-        points += [_points(aspect, means.scored(metric), metric) for metric in means.scores.columns]
-        told += [_points(aspect, stories.scored(metric), metric) for metric in means.scores.columns]
+        for metric in means.scores.columns:
+            points.append(_points(aspect, means.scored(metric), metric, lower))
+            told.append(_points(aspect, stories.scored(metric), metric, lower))
     tables = {name: pd.DataFrame(part) for name, part in found.items()}
     if len(tests := tables["comparisons"]):
         tests["p"] = tests.groupby("aspect")["p_unadjusted"].transform(lambda p: holm(floats(p)))
     tables["points"] = pd.concat(points, ignore_index=True)
     tables["stories"] = pd.concat(told, ignore_index=True).drop(columns="gap")
-    return Correlations(**tables, seed=seed, notes=notes.lines(judgements["aspect"].nunique()))
+    lines = notes.lines(judgements["aspect"].nunique())
+    if lower:
+        lines.append(
+            f"Lower is better for {some_of(map(metric_label, lower), len(lower))}, so a negative "
+            "correlation agrees with people. Accuracy, comparisons and disagreements allow for it."
+        )
+    return Correlations(**tables, seed=seed, notes=lines, lower_is_better=lower)
+
+
+def _merits(scores: pd.DataFrame, lower: Collection[str]) -> pd.DataFrame:
+    """Turned so that higher is better in every column."""
+    return scores * [-1 if metric in lower else 1 for metric in scores.columns]
 
 
 def _rows(metric: str, estimates: dict[str, Estimate], **more: int) -> list[dict[str, Any]]:
@@ -210,10 +235,10 @@ def _accuracy(
     return rows
 
 
-def _points(aspect: str, observed: Observations, metric: str) -> pd.DataFrame:
+def _points(aspect: str, observed: Observations, metric: str, lower: list[str]) -> pd.DataFrame:
     """What a scatter shows. `gap` is the distance between people's and the metric's percentile."""
     points = observed.points.assign(score=observed.scores[metric])
-    x, y, n = floats(points["score"]), observed.human, len(points)
+    x, y, n = floats(_merits(observed.scores[[metric]], lower)[metric]), observed.human, len(points)
     if observed.paired:
         x, y = both_orders(x), both_orders(y)
     gap = np.abs(rankdata(x) - rankdata(y))[:n] / max(len(x), 1)

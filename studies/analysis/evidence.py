@@ -8,13 +8,14 @@ import pandas as pd
 
 from storyjury.db.errors import UserError, some_of, unknown_name
 from storyjury.db.files.account import Account
-from storyjury.db.files.cells import Invalid
+from storyjury.db.files.cells import Invalid, Reading
 from storyjury.db.files.judgements import read_rankings, read_ratings, read_votes
 from storyjury.db.files.layouts import TEXTS, Layout
 from storyjury.db.files.scores import read_scores
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
 from storyjury.studies.analysis.answers import analyse_so_far
+from storyjury.studies.analysis.correlation import Correlations, correlate
 from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness, rankings
 from storyjury.studies.analysis.judge_evidence import Judges
 from storyjury.studies.analysis.lengths import add_lengths
@@ -53,6 +54,7 @@ class Evidence:
     story_ids: dict[tuple[str, str], int] = field(default_factory=dict)  # By item and system.
     texts: dict[tuple[str, str], str] = field(default_factory=dict)  # As the files had them.
     signatures: dict[str, str] = field(default_factory=dict)  # By metric.
+    lower_is_better: set[str] = field(default_factory=set)  # Metrics.
     unscored: list[str] = field(default_factory=list)  # Systems with stories that lack scores.
     files: list[str] = field(default_factory=list)
     read: list[Account] = field(default_factory=list)
@@ -91,6 +93,26 @@ class Evidence:
         """`analyse`, under the study's own design."""
         return analyse_so_far(self.judgements, self.progress)
 
+    def correlations(
+        self,
+        without: Sequence[str] = (),
+        *,
+        average: bool = False,
+        compare_by: str = "pearson",
+        seed: int = 0,
+    ) -> Correlations:
+        """`correlate`, with all that is known of the study, its metrics and its judges."""
+        return correlate(
+            self.without(without),
+            self.scores,
+            turing=self.turing,
+            average=average,
+            compare_by=compare_by,
+            seed=seed,
+            judges=self.judges.as_metrics(),
+            lower_is_better=self.lower_is_better,
+        )
+
     def without(self, systems: Sequence[str]) -> pd.DataFrame:
         """The judgements that involve none of these systems."""
         if not systems:
@@ -113,13 +135,14 @@ class Evidence:
 
     def add_scores(self, paths: Sequence[Path], layout: Layout | None = None) -> list[str]:
         """Add the metrics in these files. Returns the stored ones that they replace."""
-        if not paths:
-            return []
-        reading = read_scores(paths, self.judgements, layout)
+        return self.take_scores(read_scores(paths, self.judgements, layout), paths) if paths else []
+
+    def take_scores(self, reading: Reading, paths: Sequence[Path]) -> list[str]:
         replaced = [name for name in reading.table.columns[2:] if name in self.scores]
         kept = self.scores.drop(columns=replaced)
         self.scores = kept.merge(reading.table, on=["item", "system"], how="outer")
         self.signatures = {m: text for m, text in self.signatures.items() if m not in replaced}
+        self.lower_is_better |= reading.lower_is_better
         self.invalid += reading.invalid
         self.read += reading.read
         self.score_notes += _without_folders(reading.notes, paths)

@@ -18,7 +18,7 @@ from storyjury.db.files.latex import latex_escape, latex_table
 from storyjury.db.files.text import read_json
 from storyjury.db.studies import IMPORTED, get_study
 from storyjury.db.workspace import Workspace
-from storyjury.studies.analysis import correlate, load_study
+from storyjury.studies.analysis import load_study
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.judge_check import check_evidence
@@ -73,8 +73,7 @@ def write_report(
             votes = votes.drop(columns="comment")
     results = evidence.results()
     judges, check = evidence.judges, check_evidence(evidence)
-    tables = evidence.judgements, evidence.scores
-    found = correlate(*tables, turing=evidence.turing, seed=seed, judges=judges.as_metrics())
+    found = evidence.correlations(seed=seed)
     caveat = " ".join(evidence.caveats)
     parts = [
         _Part(

@@ -1,16 +1,16 @@
 """Stores scores that were computed elsewhere, each against the very story that it is of."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from storyjury.db.datasets import get_dataset
-from storyjury.db.errors import Unconfirmed, UserError, some_of, unknown_name
+from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.files.account import Account
 from storyjury.db.files.layouts import Layout
-from storyjury.db.files.scores import metric_name, read_scores
+from storyjury.db.files.scores import read_scores
 from storyjury.db.metric_table import IMPORTED, direction_fields
 from storyjury.db.scores import SystemScore, score_signatures
 from storyjury.db.story_keys import SEVERAL_CURE, named_stories
@@ -37,7 +37,6 @@ def import_scores(
     layout: Layout | None = None,
     *,
     keys: str | None = None,
-    lower_is_better: Collection[str] = (),
     overwrite: bool = False,
 ) -> Imported:
     """All of the file is stored, or none of it."""
@@ -46,9 +45,7 @@ def import_scores(
         row = reading.invalid[0]
         raise UserError(f"{path}, row {row.row}: {row.value!r} under {row.column} {row.problem}.")
     metrics = list(map(check_own_name, reading.table.columns[2:]))
-    lower = set(map(metric_name, lower_is_better))
-    for name in lower - set(metrics):
-        raise unknown_name(f"metric in {path} named", name, metrics)
+    lower = reading.lower_is_better
     signatures = {
         name: "|".join(
             [f"{IMPORTED}|v:1|source:file", *direction_fields("lower") * (name in lower)]
@@ -61,12 +58,15 @@ def import_scores(
         get_dataset(connection, dataset)
         for name, rows in reading.table.groupby("system"):
             system = get_system(connection, str(name), dataset)
-            named = named_stories(connection, system, rows["item"].tolist(), keys)
+            items = {item: reading.texts.get((item, str(name)), "") for item in rows["item"]}
+            named = named_stories(connection, system, items, keys)
             notes += _check_named(path, system, named)
-            found = rows[[bool(named[item]) for item in rows["item"]]]
-            ids = [named[item][0] for item in found["item"]]
             values = {
-                (metric, signature): dict(zip(ids, found[metric].tolist(), strict=True))
+                (metric, signature): {
+                    story: value
+                    for ids, value in zip(named.values(), rows[metric].tolist(), strict=True)
+                    for story in ids or ()
+                }
                 for metric, signature in signatures.items()
             }
             scored += _by_split(system, load_stories(connection, system.id), values)
@@ -83,8 +83,8 @@ def import_scores(
     return Imported(scored, reading.read, notes)
 
 
-def _check_named(path: Path, system: System, named: Mapping[str, list[int]]) -> list[str]:
-    if several := [item for item, stories in named.items() if len(stories) > 1]:
+def _check_named(path: Path, system: System, named: Mapping[str, list[int] | None]) -> list[str]:
+    if several := [item for item, stories in named.items() if stories is None]:
         raise UserError(
             f"{path}: {system.name} has several stories for each of {some_of(several, 3)}, so it "
             f"is not known which was scored. {SEVERAL_CURE}"
