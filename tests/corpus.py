@@ -19,8 +19,10 @@ def made_up_sentence(rng):
     return f"{rng.choice(SUBJECTS)} {rng.choice(DEEDS)} {rng.choice(PLACES)} ."
 
 
-def add_dataset(workspace, name="toy", count=12, systems=("alpha", "beta"), split="test", length=5):
-    """`count` one-sequence albums with thumbnails, three references and a story per system."""
+def add_dataset(
+    workspace, name="toy", count=12, systems=("alpha", "beta"), split="test", length=5, copies=3
+):
+    """`count` one-sequence albums with thumbnails, `copies` references and a story per system."""
     workspace.thumbnails.mkdir(parents=True, exist_ok=True)
     thumbnails = []
     for colour in ("tomato", "gold", "seagreen", "steelblue", "orchid"):
@@ -40,7 +42,7 @@ def add_dataset(workspace, name="toy", count=12, systems=("alpha", "beta"), spli
                 add(sequence_photos, sequence_id=sequence_id, position=position, photo_id=photo_id)
         dataset = get_dataset(connection, name)
     for system in (HUMAN, *systems):
-        add_system(workspace, dataset, system, copies=3 if system == HUMAN else 1)
+        add_system(workspace, dataset, system, copies=copies if system == HUMAN else 1)
     return dataset
 
 

@@ -20,7 +20,7 @@ Metrics = Named | Iterable[Named] | None
 
 BLEU = ("bleu1", "bleu2", "bleu3", "bleu4")
 DEFAULT_METRICS = (*BLEU, "meteor", "rouge_l", "cider")
-_SPELLINGS = {name.replace("_", ""): (name,) for name in BUILT_IN} | {
+_ALIASES = {
     "default": DEFAULT_METRICS,
     "bleu": BLEU,
     "distinct": tuple(f"distinct{n}" for n in range(1, 5)),
@@ -55,7 +55,8 @@ def one_metric(given: Named) -> Metric:
 
 
 def built_in_names(spelling: str) -> tuple[str, ...]:
-    return _SPELLINGS.get(re.sub(r"[\s_-]", "", spelling.lower()), ())
+    key = re.sub(r"[\s_-]", "", spelling.lower())
+    return _ALIASES.get(key) or tuple(name for name in BUILT_IN if name.replace("_", "") == key)
 
 
 def names_code(name: str) -> bool:

@@ -1,0 +1,113 @@
+"""The manual's guides to extending the product, run from its own text."""
+
+import re
+import shlex
+import sys
+import textwrap
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+from storyjury.app.demo import plan
+from storyjury.app.jobs import work
+from storyjury.db import metric_table
+from storyjury.db.errors import UserError
+from storyjury.engine.recipes import table as recipes
+from storyjury.engine.runs.folder import RunFolder
+from storyjury.engine.training.request import Request
+from storyjury.studies.simulation import simulate_panel
+from tests.corpus import add_dataset
+from tests.engine.training.conftest import toy, train  # noqa: F401
+from tests.voting import make_study
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def block(page, beginning):
+    blocks = re.findall(r"```\w+\n(.*?) *```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+    (found,) = (text for text in map(textwrap.dedent, blocks) if text.startswith(beginning))
+    return found
+
+
+def add_module(monkeypatch, source):
+    """As if it were saved where its first line says."""
+    path = source.partition("\n")[0].removeprefix("# ").removesuffix(".py")
+    module = ModuleType(f"storyjury.{path.replace('/', '.')}")
+    exec(source, vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch):
+    magic, _, source = block("own-metrics.md", "%%writefile").partition("\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (file := tmp_path / magic.split()[1]).write_text(source)
+    yield file
+    sys.modules.pop(file.stem, None)
+
+
+def test_a_metric_goes_from_a_notebook_to_correlation(mine, workspace, cli, capsys):
+    exec(cell := block("own-metrics.md", "import pandas"), {})
+    assert f"# {capsys.readouterr().out}" == cell.splitlines(keepends=True)[-1]
+
+    add_dataset(workspace, plan.DATASET, systems=[run.name for run in plan.RUNS])
+    design = plan.SIMULATED | {"name": plan.SIMULATED_STUDY, "dataset": plan.DATASET}
+    simulate_panel(workspace, make_study(workspace, **design | {"judgements": 1, "items": 5}))
+    scoring, correlating = block("own-metrics.md", "storyjury score").splitlines()
+    assert cli(*shlex.split(scoring)[1:]).code == 0
+    found = cli(*shlex.split(correlating)[1:], "--json").json
+    assert found["lower_is_better"] == ["stock_openings"]
+    assert {own["stock_openings"]["pearson"]["count"] for own in found["aspects"].values()} == {50}
+
+
+def test_a_function_is_a_reward_and_its_run_tells_without_it(mine, workspace, train, cli):  # noqa: F811
+    setting = block("own-metrics.md", "storyjury train").split()[-2:]
+    typed = work.parse_changes(setting[1])
+    assert train("xe-ss", "first", steps=40, learning_rate=0.02, validations=1).code == 0
+    tuning = ("metric-rl", "varied", "--init", "first", *setting)
+    assert train(*tuning, steps=20, rl_learning_rate=0.01).code == 0
+    for run in ("first", "varied"):
+        assert cli("generate", run, "--split", "val").code == 0
+    scoring = ("score", "first", "varied", "--split", "val", "--json", "--metrics")
+    ranked = cli(*scoring, typed["metric"]).json["systems"]
+    best, worst = (system["scores"]["stock_openings"] for system in ranked)
+    assert (ranked[0]["system"], best < worst - 0.1) == ("varied", True)
+    logged = [
+        entry for entry in RunFolder(workspace, "varied").read_log() if "stock_openings" in entry
+    ]
+    assert min(entry["stock_openings"] for entry in logged) == pytest.approx(best)
+
+    mine.write_text("open('imported', 'w')")
+    with pytest.raises(UserError, match="pages never load"):
+        work.start_training(workspace, Request("metric-rl", "toy", "b", "first", changes=typed))
+    with pytest.raises(UserError, match="pages never load"):
+        work.resume_training(workspace, "varied")
+    assert cli("generate", "varied").code == cli("runs").code == 0
+    assert not mine.with_name("imported").exists()
+
+
+def test_adding_a_recipe(workspace, train, monkeypatch):  # noqa: F811
+    add_module(monkeypatch, block("architecture.md", "# engine/training/"))
+    ((name, recipe),) = eval(
+        "{" + block("architecture.md", '"brevity') + "}", vars(recipes)
+    ).items()
+    monkeypatch.setitem(recipes.RECIPES, name, recipe)
+    assert train("xe-ss", "first").code == train(name, "brief", "--init", "first").code == 0
+    rewards = [
+        entry["reward"] for entry in RunFolder(workspace, "brief").read_log() if "reward" in entry
+    ]
+    assert 0 < min(rewards) <= max(rewards) < 1
+
+
+def test_adding_a_built_in_metric(workspace, cli, monkeypatch):
+    add_module(monkeypatch, block("architecture.md", "# engine/metrics/"))
+    (entry,) = eval(block("architecture.md", "Entry("), vars(metric_table))
+    monkeypatch.setitem(metric_table.BUILT_IN, entry.name, entry)
+    add_dataset(workspace)
+    found = cli("score", "alpha", "--metrics", entry.name, "--json").json
+    assert found["signature"] == "vist|refs:3|v:1|version:1"
+    assert 0 < found["intervals"][entry.name]["low"] < found["scores"][entry.name] < 100
+    assert entry.label in cli("audit", "toy", "--metrics", entry.name).out
+    assert entry.name in [metric["name"] for metric in cli("metrics", "--json").json]
