@@ -72,6 +72,16 @@ def load_system_scores(
     return [(name, SystemScore(*score)) for name, *score in rows]
 
 
+def has_peers(connection: Connection, story_ids: Collection[int], by_sequence: bool) -> bool:
+    """Whether any of these stories has another of its system for its album, or its sequence."""
+    peer, key = stories.alias(), "sequence_id" if by_sequence else "album"
+    same = [peer.c[name] == stories.c[name] for name in ("system_id", "split", key)]
+    query = select(stories.c.id).where(
+        stories.c.id.in_(story_ids), peer.c.id != stories.c.id, *same
+    )
+    return connection.scalar(query.limit(1)) is not None
+
+
 def score_signatures(connection: Connection, system_id: int, split: str, metric: str) -> set[str]:
     """Those under which a system has scores of this metric, for its stories or as a whole."""
     single = select(story_scores.c.signature).filter_by(metric=metric).join(stories)

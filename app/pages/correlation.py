@@ -21,7 +21,6 @@ from storyjury.app.views.markup import show_caption
 from storyjury.db.metric_table import metric_label
 from storyjury.db.systems import get_system, load_stories
 from storyjury.db.workspace import Workspace
-from storyjury.studies.analysis import correlate
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import records
@@ -34,8 +33,8 @@ _LISTED_POINTS = 1000
 _POINTS = "The ringed point (the sharpest disagreements come first)"
 _READING_STORIES = "Each point is one story. Click it to see its photos and judgements below."
 _READING_PAIRS = (
-    "Each point is two stories of one item; click it to see them below. At the upper right and "
-    "lower left, the metric picks people's winner."
+    "Each point is two stories of one item; click it to see them below. At the upper {} and "
+    "lower {}, the metric picks people's winner."
 )
 
 
@@ -55,7 +54,7 @@ def render(workspace: Workspace) -> None:
     )
     # As text, because Streamlit hashes only a sample of a large frame.
     content = evidence.judgements.to_csv() + evidence.scores.to_csv()
-    content += evidence.judges.answers.to_csv()
+    content += evidence.judges.answers.to_csv() + str(sorted(evidence.lower_is_better))
     found = _correlate(content, evidence.turing, average, evidence)
     if found.points.empty:
         show_notes(found.notes)
@@ -84,7 +83,9 @@ def render(workspace: Workspace) -> None:
         own_height = alt.AutoSizeParams(type="fit-x", contains="padding")
         ringed = scatter(point).properties(autosize=own_height)
         st.altair_chart(ringed, width="stretch", on_select=clicked, key=view)
-        show_caption(_READING_PAIRS if "system_a" in found.points else _READING_STORIES)
+        corners = ("left", "right") if metric in found.lower_is_better else ("right", "left")
+        paired = "system_a" in found.points
+        show_caption(_READING_PAIRS.format(*corners) if paired else _READING_STORIES)
         chart_downloads(scatter(), f"scatter-{aspect}-{metric}-{coefficient}")
     with right:
         show_chart(charts.heat_map(found, coefficient, caveat), f"heat-map-{coefficient}")
@@ -98,8 +99,7 @@ def render(workspace: Workspace) -> None:
 
 @st.cache_resource(max_entries=8, show_spinner="Correlating")
 def _correlate(content: str, turing: bool, average: bool, _evidence: Evidence) -> Correlations:
-    tables, judges = (_evidence.judgements, _evidence.scores), _evidence.judges.as_metrics()
-    return correlate(*tables, turing=turing, average=average, judges=judges)
+    return _evidence.correlations(average=average)
 
 
 def _score(workspace: Workspace, evidence: Evidence, systems: list[str]) -> None:

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import mode
 
 import pandas as pd
 from sqlalchemy import Connection
 
-from storyjury.db.errors import UserError, some_of
+from storyjury.db.errors import UserError
 from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
 from storyjury.db.imported import load_imported
-from storyjury.db.metric_table import in_usual_order, metric_label
+from storyjury.db.metric_table import metric_direction
 from storyjury.db.scores import load_story_scores
 from storyjury.db.studies import IMPORTED, Study, get_study
 from storyjury.db.votes import load_judged_stories
@@ -21,6 +20,8 @@ from storyjury.studies.analysis.judge_evidence import load_judges
 from storyjury.studies.analysis.lengths import add_lengths
 from storyjury.studies.analysis.observations import STORY
 from storyjury.studies.analysis.progress import progress_of
+from storyjury.studies.analysis.score_files import add_score_files
+from storyjury.studies.analysis.unscored import note_unscored, protocol_of
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.words import story_lengths
 
@@ -38,10 +39,10 @@ def load_study(
             _add_stored_scores(connection, evidence)
             _add_progress_and_lengths(connection, evidence)
             evidence.judges = load_judges(connection, study)
+        add_score_files(opened, evidence, scores)
     finally:
         if opened is not workspace:
             opened.close()
-    evidence.add_scores(scores)
     return evidence
 
 
@@ -83,6 +84,7 @@ def _load_imported(connection: Connection, study: Study) -> Evidence:
         read=[Account(**account) for account in design.get("read", [])],
         invalid=[Invalid(**row) for row in design["invalid"]],
         notes=design["notes"],
+        lower_is_better=set(design.get("lower_is_better", [])),
     )
     if len(scores := load_imported(connection, study.id, "scores")):
         evidence.scores = _wide(scores)
@@ -95,10 +97,6 @@ def _wide(scores: pd.DataFrame) -> pd.DataFrame:
     return wide.rename_axis(columns=None).reset_index()
 
 
-def _protocol(signature: str) -> str:
-    return signature.partition("|")[0]
-
-
 def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
     if not evidence.story_ids or evidence.study is None:
         return
@@ -109,28 +107,16 @@ def _add_stored_scores(connection: Connection, evidence: Evidence) -> None:
     for metric, own in stored.groupby("metric"):
         counts = own["signature"].value_counts()
         # Scores under different signatures are not comparable, so one must stand for the metric.
-        best = max(sorted(counts.index), key=lambda text: (counts[text], _protocol(text) == "vist"))
+        best = max(
+            sorted(counts.index), key=lambda text: (counts[text], protocol_of(text) == "vist")
+        )
         evidence.signatures[str(metric)] = best
+        if metric_direction(str(metric), best) == "lower":
+            evidence.lower_is_better.add(str(metric))
         if len(counts) > 1:
             evidence.score_notes.append(f"{metric} has several signatures. This uses {best}.")
     stored = stored[stored["signature"] == stored["metric"].map(evidence.signatures)]
     if len(stored):
         wide = _wide(stories.merge(stored, on="story_id"))
         evidence.scores = evidence.scores.merge(wide, on=STORY, how="outer")
-
-    scored = stories.merge(evidence.scores, on=STORY, how="left").set_index("system")
-    has = scored.drop(columns=["item", "story_id"]).notna().groupby("system").any()
-    evidence.unscored = [str(s) for s, row in has.iterrows() if row.empty or not row.all()]
-    if evidence.unscored:
-        lacking = in_usual_order(has.columns[~has.all()])
-        command = f"storyjury score {' '.join(evidence.unscored)} --data {evidence.study.dataset}"
-        if (split := evidence.study.design.get("split", "test")) != "test":
-            command += f" --split {split}"
-        if wanted := [metric for metric in lacking if metric in evidence.signatures]:
-            command += f" --metrics {','.join(wanted)}"
-            if (protocol := mode(map(_protocol, evidence.signatures.values()))) != "vist":
-                command += f" --protocol {protocol}"
-        what = f"scores for {some_of(map(metric_label, lacking))}" if lacking else "scores"
-        evidence.score_notes.append(
-            f"The stories of {some_of(evidence.unscored)} lack {what}. Add them with: {command}"
-        )
+    note_unscored(connection, evidence, evidence.study)

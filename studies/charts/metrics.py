@@ -35,9 +35,10 @@ def featured(metrics: list[str]) -> list[str]:
 def heat_map(found: Correlations, coefficient: str, caveat: str = "") -> alt.LayerChart:
     """Each metric's correlation with people on each aspect."""
     cells = found.story_level[found.story_level["coefficient"] == coefficient]
+    lower = cells["metric"].isin(found.lower_is_better)
     cells = cells[["aspect"]].assign(
-        metric=cells["metric"].map(metric_label),
-        value=cells["value"].fillna(0),
+        metric=cells["metric"].map(metric_label) + np.where(lower, " \u2193", ""),
+        value=cells["value"].fillna(0) * np.where(lower, -1, 1),  # The colour shows agreement.
         label=cells["value"].map(lambda value: number(value, 2)),
         interval=list(map(interval, cells["low"], cells["high"])),
     )
@@ -57,7 +58,8 @@ def heat_map(found: Correlations, coefficient: str, caveat: str = "") -> alt.Lay
         base.mark_rect(stroke="white").encode(alt.Color("value:Q", scale=colours, legend=None)),
         base.mark_text(color="black").encode(text="label:N"),
     ]
-    title = heading(f"{COEFFICIENT_NAMES[coefficient]} with people", caveat)
+    reading = "\u2193 Lower is better, so a negative value agrees with people" * bool(lower.any())
+    title = heading(f"{COEFFICIENT_NAMES[coefficient]} with people", caveat, reading)
     return alt.LayerChart(layer=layers, title=title, width=alt.Step(115), height=alt.Step(30))
 
 
@@ -98,6 +100,7 @@ def scatter(
     if paired and len(names) == 1:
         first, second = points[["system_a", "system_b"]].iloc[0]
     x_title = f"{label}: {first} minus {second}" if paired else label
+    x_title += " (lower is better)" * (metric in found.lower_is_better)
     y_title = f"Vote margin for {first}" if paired else "Human score"
     y_scale = alt.Scale(domain=[-1, 1] if paired else alt.Undefined, zero=False, padding=12)
     size, opacity = (110, 0.8) if len(points) < 100 else (45, 0.6)

@@ -83,16 +83,16 @@ def test_the_advice_on_missing_scores_can_be_followed(workspace, cli, tmp_path):
     judge_batch(workspace, make_study(workspace, systems=PAIR, checks=0), "ana")
 
     def follow():
-        notes = " ".join(load_study(workspace, "trial").score_notes)
-        commands = [part.partition("`")[0].split() for part in notes.split("`storyjury ")[1:]]
+        notes = load_study(workspace, "trial").score_notes
+        commands = [rest.split() for note in notes for rest in note.split("with: storyjury ")[1:]]
         assert [cli(*command).code for command in commands] == [0] * len(commands)
-        return notes
+        return " ".join(notes)
 
     assert "only one story" in follow()
     assert set(load_study(workspace, "trial").scores.dropna(subset="length").system) == set(PAIR)
     (mine := tmp_path / "mine.py").write_text("def dots(story):\n    return story.text.count('.')")
     assert cli("score", "alpha", "--metrics", f"{mine}:dots").code == 0
-    assert "human lack dots" in follow()
+    assert "human lack scores for dots" in follow()
 
 
 def test_imported_scores_reach_the_leaderboard_and_the_study(workspace, toy, judged, saved, cli):

@@ -1,0 +1,65 @@
+"""Says which of a study's stories lack scores, with a command that will add them."""
+
+from statistics import mode
+
+import pandas as pd
+from sqlalchemy import Connection
+
+from storyjury.db.errors import some_of
+from storyjury.db.metric_table import BUILT_IN, IMPORTED, REWARD, in_usual_order, metric_label
+from storyjury.db.scores import has_peers
+from storyjury.db.studies import Study
+from storyjury.db.systems import HUMAN
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.observations import STORY
+
+
+def protocol_of(signature: str) -> str:
+    return signature.partition("|")[0]
+
+
+def note_unscored(connection: Connection, evidence: Evidence, study: Study) -> None:
+    stories = pd.DataFrame(list(evidence.story_ids), columns=STORY)
+    scored = stories.merge(evidence.scores, on=STORY, how="left").set_index("system")
+    has = scored.drop(columns="item").notna().groupby("system").any()
+    systems, notes = list(map(str, has.index)), evidence.score_notes
+    protocols = [protocol_of(signature) for signature in evidence.signatures.values()]
+    protocol = mode([name for name in protocols if name != IMPORTED] or ["vist"])
+
+    def command(names: list[str], metrics: list[str]) -> str:
+        split = study.design.get("split", "test")
+        return (
+            f"storyjury score {' '.join(names)} --data {study.dataset}"
+            + f" --split {split}" * (split != "test")
+            + f" --metrics {','.join(metrics)}" * bool(metrics)
+            + f" --protocol {protocol}" * (protocol != "vist")
+        )
+
+    people = [story for (_, system), story in evidence.story_ids.items() if system == HUMAN]
+    alone = bool(people) and not has_peers(connection, people, protocol == "sequence")
+    if alone:
+        cure = f" Add others with: {command(systems, ['length', 'repetition'])}"
+        notes.append(
+            "People told only one story of these photos, so theirs have no score from a metric "
+            "that needs references." + cure * (not has.loc[HUMAN].any())
+        )
+        impossible = [m for m in has if m in BUILT_IN and "references" in BUILT_IN[m].needs]
+        has.loc[HUMAN, impossible] = True
+
+    def lack(metrics: list[str]) -> tuple[list[str], str]:
+        names = [system for system in systems if not has.loc[system, metrics].all()]
+        labels = some_of(map(metric_label, metrics))
+        return names, f"The stories of {some_of(names)} lack scores for {labels}."
+
+    lacking = in_usual_order(has.columns[~has.all()])
+    named = [m for m in lacking if m in evidence.signatures and (m in BUILT_IN or REWARD in m)]
+    if named:
+        evidence.unscored, lacks = lack(named)
+        notes.append(f"{lacks} Add them with: {command(evidence.unscored, named)}")
+    elif has.columns.empty and (names := [s for s in systems if s != HUMAN or not alone]):
+        evidence.unscored = names
+        notes.append(
+            f"The stories of {some_of(names)} lack scores. Add them with: {command(names, [])}"
+        )
+    if own := [metric for metric in lacking if metric not in named]:
+        notes.append(f"{lack(own)[1]} Score them, or import their scores, as for the others.")
