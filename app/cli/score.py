@@ -76,6 +76,7 @@ Examples:
   storyjury score --predictions mine.json --metrics length,mine.py:vivid
   storyjury score xe-ss arel --paired
   storyjury score human arel --hold-out
+  storyjury score human tapm llava --metrics non_redundancy,coherence --distance
 """
 
 
@@ -110,6 +111,10 @@ def score(
         typer.Option(
             "--hold-out", help="Drop each album's first reference, to compare with `human`."
         ),
+    ] = False,
+    distance: Annotated[
+        bool,
+        typer.Option("--distance", help="Add dHM: how far the scores lie from people's stories'."),
     ] = False,
     keep_whitespace: Annotated[
         bool,
@@ -150,7 +155,9 @@ def score(
     inputs = [*(predictions or []), *(references or [])]
     if per_story and per_story.resolve() in {path.resolve() for path in inputs}:
         raise UserError(f"--per-story would overwrite {per_story}. Name another file.")
-    settings = Settings(protocol, asked, keep_whitespace, hold_out, common, paired, resamples, seed)
+    settings = Settings(
+        protocol, asked, keep_whitespace, hold_out, common, paired, resamples, seed, distance
+    )
     offer_corenlp(asked)
     if predictions:
         warn_of_unused(context, "on files", "--data", "--split")

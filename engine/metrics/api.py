@@ -29,11 +29,13 @@ def score(
     resamples: int = RESAMPLES,
     seed: int = 0,
     columns: Mapping[str, str] | None = None,
+    distance: bool = False,
 ) -> dict[str, Any]:
     """Score one system: `signature`, `count`, `scores`, `intervals`, `per_story` and more."""
     name = Path(predictions).stem if is_path(predictions) else "predictions"
+    chosen = parse_metrics(metrics)
     settings = Settings(
-        protocol, parse_metrics(metrics), keep_whitespace, resamples=resamples, seed=seed
+        protocol, chosen, keep_whitespace, resamples=resamples, seed=seed, distance=distance
     )
     report = score_sources({name: predictions}, references, settings, keys, None, _chosen(columns))
     if len(report.results) > 1:
@@ -57,10 +59,12 @@ def compare(
     resamples: int = RESAMPLES,
     seed: int = 0,
     columns: Mapping[str, str] | None = None,
+    distance: bool = False,
 ) -> dict[str, Any]:
     """Rank systems on the items that they all cover, and test each against the first."""
+    chosen = parse_metrics(metrics)
     settings = Settings(
-        protocol, parse_metrics(metrics), paired=True, resamples=resamples, seed=seed
+        protocol, chosen, paired=True, resamples=resamples, seed=seed, distance=distance
     )
     return _warned(score_sources(systems, references, settings, keys, None, _chosen(columns)))
 

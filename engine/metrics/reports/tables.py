@@ -1,7 +1,7 @@
 """A report as JSON, as rows for a terminal or a spreadsheet, and as LaTeX."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 from storyjury.db.files.exports import csv_text
@@ -9,7 +9,14 @@ from storyjury.db.files.latex import Latex, latex_table
 from storyjury.db.metric_table import metric_label
 from storyjury.engine.metrics.reports.board import Board, Column, decimal_places, rankings
 from storyjury.engine.metrics.scoring.resampling import Difference
-from storyjury.engine.metrics.scoring.results import Comparison, Report, Result, subset_digest
+from storyjury.engine.metrics.scoring.results import (
+    Comparison,
+    Distance,
+    Estimate,
+    Report,
+    Result,
+    subset_digest,
+)
 from storyjury.engine.metrics.scoring.signatures import weights
 
 
@@ -50,20 +57,24 @@ def _result_json(result: Result) -> dict[str, Any]:
         "weights": weights(result.signatures),
         "scores": result.scores,
         "intervals": {m: {"low": low, "high": high} for m, (low, high) in result.intervals.items()},
-    }
+    } | ({"distance": asdict(result.distance)} if result.distance else {})
 
 
 def as_csv(report: Report, by: str | None = None) -> str:
-    return boards_csv(rankings(report, by), report.comparisons)
+    return boards_csv(rankings(report, by), report.comparisons, _distances(report))
 
 
-def boards_csv(boards: Sequence[Board], comparisons: Sequence[Comparison] = ()) -> str:
+def boards_csv(
+    boards: Sequence[Board],
+    comparisons: Sequence[Comparison] = (),
+    distances: Mapping[str, Distance] | None = None,
+) -> str:
     """One row per system and metric, so that every score stands beside its signature."""
     header = ["system", "metric", "value", "low", "high", "count", "total", "flagged", "signature"]
     tests = {comparison.system: comparison for comparison in comparisons}
     if tests:
         header += ["baseline", "difference", "difference_low", "difference_high", "p"]
-    rows = []
+    rows: list[list[object]] = []
     for board in boards:
         for score in sorted(board.scores, key=lambda score: board.systems.index(score.system)):
             row: list[object] = [score.system, score.metric, score.value]
@@ -71,9 +82,15 @@ def boards_csv(boards: Sequence[Board], comparisons: Sequence[Comparison] = ()) 
             row += [score.system in board.flagged, score.signature]
             if (test := tests.get(score.system)) and score.metric in test.differences:
                 row += [test.baseline, *asdict(test.differences[score.metric]).values()]
-            row += [None] * (len(header) - len(row))
-            rows.append(row + ["template stories"] * board.template)
-    return csv_text(header + ["references"] * boards[0].template, rows)
+            rows.append(row)
+    signatures = {system: board.signature for board in boards for system in board.systems}
+    for system, far in (distances or {}).items():
+        named = {f"distance:{m}": gap for m, gap in far.metrics.items()} | {"distance": far.mean}
+        rest = [far.count, None, None, signatures[system]]
+        rows += [[system, name, *astuple(gap), *rest] for name, gap in named.items()]
+    template = boards[0].template
+    rows = [r + [None] * (len(header) - len(r)) + ["template stories"] * template for r in rows]
+    return csv_text(header + ["references"] * template, rows)
 
 
 def per_story_csv(report: Report) -> str:
@@ -94,7 +111,37 @@ def as_sheets(report: Report, by: str | None = None) -> list[Sheet]:
         _ranked_sheet(board) if len(report.results) > 1 else _lone_sheet(board, report.results[0])
         for board in rankings(report, by)
     ]
-    return sheets + [_paired_sheet(comparison) for comparison in report.comparisons]
+    return sheets + _further_sheets(report)
+
+
+def _further_sheets(report: Report) -> list[Sheet]:
+    sheets = list(map(_paired_sheet, report.comparisons))
+    return [*sheets, _distance_sheet(far)] if (far := _distances(report)) else sheets
+
+
+def _distances(report: Report) -> dict[str, Distance]:
+    return {result.system: result.distance for result in report.results if result.distance}
+
+
+def _distance_sheet(distances: Mapping[str, Distance]) -> Sheet:
+    metrics = list(dict.fromkeys(m for far in distances.values() for m in far.metrics))
+    rows = []
+    for system, far in sorted(distances.items(), key=lambda named: named[1].mean.value):
+        gaps = [*map(far.metrics.get, metrics), far.mean]
+        places = max(decimal_places(m, [gap.value]) for m, gap in far.metrics.items())
+        rows.append([system, f"{far.count:,}", *(_estimate(gap, places) for gap in gaps)])
+    note = (
+        "Distance from people (dHM): the mean absolute difference between a story's score and a "
+        "person's for the same photos. Lower is closer. Brackets hold 95% intervals."
+    )
+    return Sheet(["System", "Pairs", *map(metric_label, metrics), "Mean distance"], rows, [note])
+
+
+def _estimate(gap: Estimate | None, places: int) -> str:
+    if gap is None:
+        return "-"
+    bounds = "" if gap.low is None else f" [{gap.low:.{places - 1}f}, {gap.high:.{places - 1}f}]"
+    return f"{gap.value:.{places}f}{bounds}"
 
 
 def _lone_sheet(board: Board, result: Result) -> Sheet:
@@ -132,7 +179,7 @@ def _difference(gap: Difference, places: int) -> list[str]:
 
 def as_latex(report: Report, by: str | None = None) -> str:
     tables = list(map(board_latex, rankings(report, by)))
-    for sheet in map(_paired_sheet, report.comparisons):
+    for sheet in _further_sheets(report):
         tables.append(latex_table(sheet.header, sheet.rows, " ".join(sheet.notes)))
     return "\n".join(tables)
 

@@ -14,17 +14,24 @@ _STORIES_AT_ONCE = 2000  # Bounds memory, since each is scored once per referenc
 
 
 def jackknife(
-    scorer: Scorer, system: str, stories: Sequence[Telling] | None, metrics: Sequence[Metric]
+    scorer: Scorer,
+    system: str,
+    stories: Sequence[Telling] | None,
+    metrics: Sequence[Metric],
+    only: Sequence[int] | None = None,
 ) -> dict[str, Floats]:
     """Every story's score against all of its references but one; NaN where it can have none.
 
     A reference (with `stories` None) goes without itself. A system's story gets the mean over
     each reference left out in turn, so that neither gains from having more references.
+    With `only`, the scores are of the stories at those places.
     """
     told = scorer.references if stories is None else stories
     spaced = scorer.reference_tokens if stories is None else scorer.tokens(stories)
+    numbers, order = np.unique(range(len(told)) if only is None else only, return_inverse=True)
+    told, spaced = [told[n] for n in numbers], [spaced[n] for n in numbers]
     groups = [scorer.groups.get(scorer.item_of(story) or "", []) for story in told]
-    own = [group.index(at) if stories is None else -1 for at, group in enumerate(groups)]
+    own = [groups[at].index(n) if stories is None else -1 for at, n in enumerate(numbers)]
     indexed = tuple(scorer.groups)
 
     def skips(at: int) -> Sequence[int]:
@@ -52,4 +59,5 @@ def jackknife(
             part = sum_by(np.array(owners), statistics.per_story(), len(told))
             sums[name] = sums.get(name, 0) + part
     counts[counts == 0] = np.nan
-    return values | {m: total / counts for m, total in sums.items() if m not in scorer.unavailable}
+    values |= {m: total / counts for m, total in sums.items() if m not in scorer.unavailable}
+    return {name: scores[order] for name, scores in values.items()}

@@ -7,6 +7,7 @@ import numpy as np
 
 from storyjury.db.errors import UserError, some_of
 from storyjury.engine.metrics.matching.statistics import Statistics
+from storyjury.engine.metrics.scoring.distance import check_distance, with_distance
 from storyjury.engine.metrics.scoring.resampling import difference
 from storyjury.engine.metrics.scoring.results import Comparison, Report, Result, Settings
 from storyjury.engine.metrics.scoring.scorer import Scorer
@@ -19,6 +20,7 @@ class Entrant:
     stories: Sequence[Telling]
     scorer: Scorer
     notes: Sequence[str] = ()
+    keyed: Sequence[Telling] = ()  # The same stories with their ids, if `stories` goes without.
 
 
 def rank_entrants(entrants: Sequence[Entrant], settings: Settings) -> Report:
@@ -31,9 +33,13 @@ def rank_entrants(entrants: Sequence[Entrant], settings: Settings) -> Report:
             raise UserError(f"{some_of(e.name for e in entrants)} have no {unit} in common.")
         if any(items != only for items in covered):
             shared = [f"Only the {len(only):,} {unit}s that every system covers are scored."]
+    for entrant in entrants if settings.distance else ():
+        check_distance(entrant.scorer, entrant.name, entrant.stories)
     results = []
     for entrant in entrants:
         result = entrant.scorer.score(entrant.name, entrant.stories, only)
+        if settings.distance:
+            result = with_distance(result, entrant.scorer.whole, entrant.keyed or entrant.stories)
         results.append(replace(result, notes=[*entrant.notes, *result.notes, *shared]))
     others = results[1:] if settings.paired else []
     return Report(results, [compare(other, results[0], settings) for other in others], unit)

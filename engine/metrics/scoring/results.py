@@ -28,6 +28,7 @@ class Settings:
     paired: bool = False  # Test each system against the first, on those items.
     resamples: int = RESAMPLES
     seed: int = 0
+    distance: bool = False  # Measure how far each system's scores lie from people's.
 
     def __post_init__(self) -> None:
         if self.resamples and not 100 <= self.resamples <= _MOST_RESAMPLES:
@@ -38,6 +39,20 @@ class Settings:
     @cached_property
     def chosen(self) -> tuple[Metric, ...]:
         return parse_metrics(self.metrics)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Distance:
+    count: int  # People's stories that were paired with one of the system's.
+    metrics: dict[str, Estimate]
+    mean: Estimate
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,7 @@ class Result:
     keys: list[str] = field(repr=False)  # What the predictions called them.
     albums: list[str] = field(repr=False)
     statistics: dict[str, Statistics] = field(repr=False, compare=False)
+    distance: Distance | None = None
 
     @property
     def signature(self) -> str:

@@ -1,6 +1,7 @@
 """Applies a protocol: groups the references, picks each item's prediction, and scores it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,7 @@ class Scorer:
         self.protocol = get_protocol(settings.protocol)
         self.unavailable: dict[str, str] = {}  # Metrics that cannot be had here, with the reason.
         self.memory = memory or Memory()
-        self._progress, self._photos = progress, photos
+        self._progress, self._places, self._photos = progress, places, photos
         self._indexes: dict[tuple[tuple[str, ...], bool], ReferenceIndex] = {}
         first = (references or places)[0]
         self._by_sequence = self.protocol.unit == "sequence" and first.sequence is not None
@@ -67,6 +68,15 @@ class Scorer:
             raise UserError(f"{lack} Choose metrics that need none, such as length,repetition.")
         if not self.groups:
             self.unavailable |= dict.fromkeys(needy, lack)
+
+    @cached_property
+    def whole(self) -> "Scorer":
+        """With no reference held out."""
+        if not self.settings.hold_out:
+            return self
+        settings = replace(self.settings, hold_out=False)
+        rest = self._progress, self._places, self._photos, self.memory
+        return Scorer(self.references, settings, *rest)
 
     def item_of(self, told: Telling) -> str | None:
         return told.sequence if self._by_sequence else told.album

@@ -88,6 +88,7 @@ def score_systems(
             system.name,
             [story._replace(key=None) for story in known.tellings(stories)],
             scorer(settings.hold_out or system.name == HUMAN),
+            keyed=known.references if system.name == HUMAN else known.tellings(stories),
         )
         for system, stories in zip(systems, told, strict=True)
     ]

@@ -159,5 +159,5 @@ def test_heavy_libraries_stay_unloaded(modules, spared):
     imports = "; ".join(f"import storyjury.engine.{module}" for module in modules.split())
     check = f"{imports}; import sys; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout
-    assert "numpy" in loaded.split()
+    assert f"storyjury.engine.{modules.split()[0]}" in loaded.split()
     assert set(spared.split()).isdisjoint(loaded.split())
