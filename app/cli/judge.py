@@ -83,11 +83,17 @@ def run(
     from storyjury.studies.judges.model import LOCAL, LOCAL_NOTICE, Model, WeighedModel, check_place
     from storyjury.studies.judges.prompt import read_template
     from storyjury.studies.judges.run import JudgeRun, usual_name
-    from storyjury.studies.judges.server import ServedModel, parse_settings, server_notice
+    from storyjury.studies.judges.server import (
+        ServedModel,
+        check_no_key,
+        parse_settings,
+        server_notice,
+    )
 
     check_place(model, url)
     workspace, _ = open_study(context, study)
     template = None if prompt is None else read_template(prompt)
+    check_no_key(model, url or "", name or "", template or "", *(settings or []))
     asked: Model
     if url:
         warn_of_unused(context, "on a server", "--revision", "--device")

@@ -21,7 +21,7 @@ from storyjury.engine.training.request import Request, resolve
 from storyjury.studies.judges.model import check_place
 from storyjury.studies.judges.prompt import check_template
 from storyjury.studies.judges.run import usual_name
-from storyjury.studies.judges.server import host_of
+from storyjury.studies.judges.server import check_no_key, host_of
 
 PRETRAINED = "hf:"
 
@@ -178,6 +178,7 @@ def start_judging(
 ) -> Job:
     """A job's record is stored, so a URL that could hold a key is refused first."""
     check_place(model, url)
+    check_no_key(model, url, name, prompt)
     if url:
         host_of(url)
     if prompt:

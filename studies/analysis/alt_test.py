@@ -13,6 +13,7 @@ from storyjury.studies.analysis.frames import floats
 from storyjury.studies.analysis.likeness import INSTANCE, Answers
 
 FEWEST_INSTANCES = 30
+ADVISED_INSTANCES = 40  # Leaves room for items on which the judge gives no answer.
 FEWEST_PEOPLE = 3  # What the authors advise.
 CROWD_EPSILON = 0.1
 

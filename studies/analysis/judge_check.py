@@ -78,7 +78,7 @@ def check_judges(
         theirs = people[(people["aspect"] == aspect) & people["item"].isin(own["item"])]
         pair = _Pairing(own, theirs, kind == "rankings", turing)
         aspects.setdefault(str(aspect), {})[str(judge)] = pair.finding(epsilon, lengths or {})
-        differences.append(pair.distances.assign(aspect=aspect, judge=judge))
+        differences.append(pair.distances.assign(aspect=str(aspect), judge=str(judge)))
     apart = pd.concat(differences or [pd.DataFrame(columns=["distance"])], ignore_index=True)
     if len(people) and apart.empty:
         notes.append(
@@ -105,7 +105,7 @@ def check_evidence(
 def _with_all_shown(votes: pd.DataFrame) -> pd.DataFrame:
     if is_closeness(votes):
         return votes
-    shown = list(zip(votes["system_a"], votes["system_b"], strict=True))
+    shown = pd.Series(list(zip(votes["system_a"], votes["system_b"], strict=True)), votes.index)
     chosen = votes["system_a"].where(votes["choice"] == "a", votes["system_b"])
     return votes.assign(systems=shown, chosen=chosen.mask(votes["choice"] == "tie"))
 

@@ -42,8 +42,8 @@ class Prompt:
         return "".join(p if isinstance(p, str) else f"[{p.name}]" for p in self.parts)
 
     def read(self, reply: str) -> str | None:
-        """What follows the last `Answer:`, or a reply that is nothing but an answer."""
-        reply = _THOUGHTS.sub("", reply)
+        """What follows the last `Answer:`, a JSON object's `answer`, or a bare answer."""
+        reply = _answer_field(_THOUGHTS.sub("", reply))
         for mark in reversed(list(_MARK.finditer(reply))):
             line = reply[: mark.start()].rpartition("\n")[2]
             if line.count('"') % 2 == 0:  # Otherwise it is quoting a story or the prompt.
@@ -59,6 +59,16 @@ class Prompt:
             and said in map(_words, (label, f"{text} {label}", f"{text}/{len(self.replies)}"))
         }
         return meant.pop() if said and len(meant) == 1 else None
+
+
+def _answer_field(reply: str) -> str:
+    try:
+        fields = json.loads(reply.strip().strip("`").removeprefix("json"))
+    except (ValueError, RecursionError):
+        return reply
+    if not isinstance(fields, dict):
+        return reply
+    return " ".join(str(value) for name, value in fields.items() if name.lower() == "answer")
 
 
 def _words(text: str) -> list[str]:

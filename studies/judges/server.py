@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,16 +19,29 @@ from storyjury.studies.judges.prompt import WITH_REASON, Prompt
 KEY_VARIABLE = "OPENAI_API_KEY"
 TIMEOUT_SECONDS = 120.0
 RETRIES = 5
+_RETRIES_OVER_A_MINUTE = 14  # The client's waits grow to between 6 and 8 seconds.
 WORKERS = 4
 _USUAL_SETTINGS = {"temperature": 0}
 _OWN_FIELDS = ("model", "messages", "stream", "n")
+_SECRET_FIELD = re.compile(r"(?i)(\w*api[_-]?)?key\b|authorization|extra_headers")
 _FILTERED = ("content_filter", "content_policy_violation")
 _SHORTEST_SECRET = 8  # Local servers take any word as a key, and replies may hold that word.
 
 
+class _Part(BaseModel):
+    type: str
+    text: str = ""
+
+
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None  # Some reasoning models reply in parts.
     refusal: str | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(part.text for part in self.content if part.type == "text")
+        return self.content or ""
 
 
 class _Choice(BaseModel):
@@ -57,9 +71,19 @@ def host_of(url: str) -> str:
     return parts.netloc
 
 
+def _key() -> str:
+    return os.environ.get(KEY_VARIABLE, "").strip()
+
+
+def check_no_key(*stored: str) -> None:
+    """For what goes into a signature or a job's record."""
+    if len(key := _key()) >= _SHORTEST_SECRET and any(key in text for text in stored):
+        raise UserError(f"An option holds the key, and would be stored. {KEY_VARIABLE} is enough.")
+
+
 def server_notice(url: str, text_only: bool) -> str:
     what = "stories, and no photos," if text_only else "photos and stories"
-    key = f", with the key in {KEY_VARIABLE}" if os.environ.get(KEY_VARIABLE, "").strip() else ""
+    key = f", with the key in {KEY_VARIABLE}" if _key() else ""
     return f"The {what} go to {host_of(url)}{key}."
 
 
@@ -68,6 +92,8 @@ def parse_settings(assignments: Sequence[str]) -> dict[str, Any]:
     settings: dict[str, Any] = dict(_USUAL_SETTINGS)
     for assignment in assignments:
         name, equals, value = map(str.strip, assignment.partition("="))
+        if _SECRET_FIELD.match(name):
+            raise UserError(f"Settings are stored with the replies. A key goes in {KEY_VARIABLE}.")
         if not (name and equals and value):
             raise UserError(f"{assignment!r} should look like max_tokens=300.")
         if name in _OWN_FIELDS:
@@ -92,7 +118,7 @@ class ServedModel:
         import openai  # Slow to import, and not needed for the checks above.
 
         self.host, self._model, self._settings = host_of(url), model, dict(settings)
-        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        self._key = _key()
         if not (self._key.isascii() and self._key.isprintable()):
             raise UserError(f"{KEY_VARIABLE} holds a character that no key has.")
         self.details = {
@@ -103,7 +129,6 @@ class ServedModel:
             base_url=url.rstrip("/").removesuffix("/chat/completions"),
             api_key=self._key or "none",
             timeout=timeout,
-            max_retries=RETRIES,
             # The photos go to the host that was named, and to no other.
             http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )
@@ -114,12 +139,8 @@ class ServedModel:
     def ask(self, prompt: Prompt) -> Reply:
         import openai
 
-        message: Any = {"role": "user", "content": _content(prompt.parts)}
         try:
-            response = self._client.chat.completions.with_raw_response.create(
-                model=self._model, messages=[message], extra_body=self._settings
-            )
-            completion = _Completion.model_validate(json.loads(response.content))
+            completion = _Completion.model_validate(json.loads(self._send(prompt)))
         except openai.APITimeoutError:
             raise NoReply(f"{self.host} did not answer in time. --timeout waits longer.") from None
         except openai.APIConnectionError as error:
@@ -132,11 +153,29 @@ class ServedModel:
         except (ValidationError, ValueError, RecursionError):
             raise NoReply(f"{self.host} sent something that is not a chat completion.") from None
         choice = completion.choices[0]
-        text = self._without_key(choice.message.refusal or choice.message.content or "")
+        text = self._without_key(choice.message.refusal or choice.message.text)
         build = " ".join(filter(None, [completion.model, completion.system_fingerprint]))
         refused = bool(choice.message.refusal) or choice.finish_reason in _FILTERED
         whole = not refused and choice.finish_reason != "length"  # A cut "10" would read as 1.
         return Reply(text, prompt.read(text) if whole else None, refused, self._without_key(build))
+
+    def _send(self, prompt: Prompt) -> bytes:
+        import openai
+
+        message: Any = {"role": "user", "content": _content(prompt.parts)}
+
+        def send(retries: int) -> bytes:
+            chat = self._client.with_options(max_retries=retries).chat
+            return chat.completions.with_raw_response.create(
+                model=self._model, messages=[message], extra_body=self._settings
+            ).content
+
+        try:
+            return send(RETRIES)
+        except openai.RateLimitError as error:
+            if "retry-after" in error.response.headers or error.code == "insufficient_quota":
+                raise
+        return send(_RETRIES_OVER_A_MINUTE)  # Limits are by the minute, and this one names no wait.
 
     def _explained(self, status: int, message: str) -> NoReply:
         said = f"{self.host} answered {status}: {self._without_key(message)[:300].rstrip('.')}."

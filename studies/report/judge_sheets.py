@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from storyjury.db.errors import some_of
-from storyjury.studies.analysis.alt_test import FEWEST_INSTANCES, FEWEST_PEOPLE
+from storyjury.studies.analysis.alt_test import ADVISED_INSTANCES, FEWEST_INSTANCES, FEWEST_PEOPLE
 from storyjury.studies.analysis.judge_check import JudgeCheck
 from storyjury.studies.analysis.judge_evidence import Judges
 from storyjury.studies.report.sheet import Columns, Row, Sheet, sheet_of
@@ -168,7 +168,7 @@ def judge_notes(check: JudgeCheck, judges: Judges) -> list[str]:
             f"Too thin for the alt-test{f' ({which})' * (len(thin) < len(rows))}: it needs people "
             f"who each answered {FEWEST_INSTANCES} items that the judge and another person also "
             f"answered, and the most here is {most}. A study with batch_size = "
-            f"{FEWEST_INSTANCES}, judgements = {FEWEST_PEOPLE} and items = {FEWEST_INSTANCES} or "
+            f"{ADVISED_INSTANCES}, judgements = {FEWEST_PEOPLE} and items = {ADVISED_INSTANCES} or "
             "more would do."
         )
     tested = [row for row in rows if row["alt_test"]["people"]]

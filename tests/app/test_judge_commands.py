@@ -103,7 +103,7 @@ def test_each_kind_is_judged_checked_and_exported(
         assert found["systems"]["judge"][0] == ["wordy"]
         assert found["order_changes"] == (None if kind == "rating" else 0)
         assert found["length_tau" if kind == "rating" else "longer"]["judge"]["value"] > 0.5
-    assert "batch_size = 30" in cli("judge", "check", "trial").out
+    assert "batch_size = 40" in cli("judge", "check", "trial").out
     assert "tiny (model-labelled)" in cli("correlate", "trial").out
 
     people, models = tmp_path / "people.csv", tmp_path / "models.csv"
@@ -219,6 +219,18 @@ def test_limits_errors_timeouts_and_garbage_lose_and_double_nothing(workspace, s
     assert [chosen(reply) for reply in replies_of(workspace, study)] == ["wordy"] * 12
 
 
+def test_a_limit_that_names_no_wait_is_sat_out_and_a_reply_may_come_in_parts(study, cli):
+    def script(request):
+        if len(server.requests) <= 12:
+            return 429, {}, {"Retry-After-Ms": "1"}  # Shortens the client's own waits.
+        thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Answer: Tie"}]}
+        return completion([thought, {"type": "text", "text": for_wordy(request)}])
+
+    with StandIn(script) as server:
+        assert run(cli, server, "--workers=1", "--json").json["answered"] == 12
+    assert len(server.requests) == 24
+
+
 def test_unreadable_replies_and_refusals_are_counted_and_kept(workspace, study, cli):
     said = [
         "park park park",
@@ -252,6 +264,7 @@ def test_unreadable_replies_and_refusals_are_counted_and_kept(workspace, study, 
         (failure(401, f"Bad key {KEY[:12]}"), "another key in OPENAI_API_KEY", 1),
         (failure(404), "Check the model's name", 1),
         (failure(429), "fewer --workers", 6),
+        (failure(429, wait="3600"), "Try later", 1),
         (failure(400, f"No images for {KEY}"), "No images for [key]", 5),
         ((307, b"", {"Location": "/elsewhere"}), "answered 307", 1),
     ],
@@ -275,6 +288,8 @@ def test_mistakes_are_named_before_anything_is_sent(workspace, study, cli, monke
             (["--model=hf:org/tiny"], "Leave out hf: or --url"),
             (["--name=a/b"], "cannot name a judge"),
             (["--set=stream=true"], "cannot be set"),
+            (["--set=api_key=another"], "A key goes in"),
+            ([f"--set=user={KEY}"], "holds the key"),
             (["--prompt=absent.txt"], "does not exist"),
         ]:
             done = run(cli, server, *options)
@@ -341,13 +356,13 @@ def test_replies_outlast_an_erasure_and_a_backup_and_go_with_the_study(any_works
 
 
 def test_a_study_of_the_advised_design_gets_a_verdict_and_a_report(workspace, cli, tmp_path):
-    add_stories(workspace, 30)
-    design = {"items": 30, "batch_size": 30, "judgements": 3, **ONE_ASPECT}
+    add_stories(workspace, 40)
+    design = {"items": 40, "batch_size": 40, "judgements": 3, **ONE_ASPECT}
     study = make_study(workspace, systems=["alpha", "wordy"], **design)
     for name in "abc":
         judge_batch(workspace, study, name, "wordy")
-    with StandIn(for_wordy) as server:
-        run(cli, server)
+    with StandIn(lambda asked: for_wordy(asked) if len(server.requests) > 6 else "?") as server:
+        run(cli, server, "--workers=1")
         server.script = lambda _: "A"
         run(cli, server, "--name=lazy")
     printed = cli("judge", "check", "trial").out

@@ -1,10 +1,12 @@
 """A real model through both backends. One this small shows that the path works, and no more."""
 
+import json
 import re
 import socket
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import pytest
@@ -30,16 +32,41 @@ def replies_of(workspace, study):
         return load_replies(connection, study.id)
 
 
-def test_a_local_model_weighs_the_answers_and_sees_the_photo(workspace, cli):
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The hub's files, but with each photo as one tile of 128 pixels in place of 17 of 512."""
+    from huggingface_hub import snapshot_download
+
+    from storyjury.engine.features.hub import fetching
+
+    with fetching(SMOLVLM):
+        wanted = {"allow_patterns": ["*.json", "*.safetensors"], "ignore_patterns": "*/*"}
+        snapshot = Path(snapshot_download(SMOLVLM, **wanted))
+    tile = {"longest_edge": 128}
+    changes = {
+        "preprocessor_config": {"do_image_splitting": False, "size": tile, "max_image_size": tile},
+        "processor_config": {"image_seq_len": 4},
+    }
+    folder = tmp_path_factory.mktemp("smolvlm")
+    for file in snapshot.iterdir():
+        if change := changes.get(file.stem):
+            (folder / file.name).write_text(json.dumps(json.loads(file.read_text()) | change))
+        else:
+            (folder / file.name).symlink_to(file)
+    return folder
+
+
+def test_a_local_model_weighs_the_answers_and_sees_the_photo(workspace, cli, folder):
     rated = {"kind": "rating", "systems": ["alpha"], "labels": ["red", "blue"]}
     study = one_photo_study(workspace, "What colour is the photo?", **rated)
-    command = ("judge", "run", "trial", "--model", f"hf:{SMOLVLM}", "--json")
+    command = ("judge", "run", "trial", f"--model=hf:{folder}", "--json")
+    command += ("--prompt={stories}\n{photos}{question} Give {answers}.",)
     red = cli(*command, "--name=red").json
     for photo in workspace.thumbnails.iterdir():
         Image.new("RGB", (64, 48), "blue").save(photo)
     cli(*command, "--name=blue")
     assert (red["answered"], red["signature"]["reading"]) == (1, "probabilities")
-    assert re.fullmatch("[0-9a-f]{40}", red["signature"]["revision"])
+    assert red["signature"]["revision"].startswith("sha256:")
     seen = []
     for reply in replies_of(workspace, study):
         seen.append(chances := dict(re.findall(r"(?m)^(\d): (.+)", reply.text)))
@@ -49,21 +76,8 @@ def test_a_local_model_weighs_the_answers_and_sees_the_photo(workspace, cli):
 
 
 @pytest.fixture
-def served(tmp_path):
-    """`transformers serve` on the hub's files, but with each photo as one tile in place of 17."""
-    from huggingface_hub import snapshot_download
-    from transformers import AutoProcessor
-
-    from storyjury.engine.features.hub import fetching
-
-    with fetching(SMOLVLM):
-        wanted = ["config.json", "generation_config.json", "model.safetensors"]
-        snapshot = snapshot_download(SMOLVLM, allow_patterns=wanted)
-        processor = AutoProcessor.from_pretrained(SMOLVLM)
-    processor.image_processor.do_image_splitting = False
-    processor.save_pretrained(folder := tmp_path / "smolvlm")
-    for name in wanted:
-        (folder / name).symlink_to(f"{snapshot}/{name}")
+def url(folder):
+    """Of `transformers serve`."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", folder]
@@ -77,16 +91,15 @@ def served(tmp_path):
 
         try:
             wait_until(is_up, 600)
-            yield folder, f"http://127.0.0.1:{port}/v1"
+            yield f"http://127.0.0.1:{port}/v1"
         finally:
             server.terminate()
 
 
-def test_a_real_server_is_asked_in_both_orders(workspace, cli, served, monkeypatch):
+def test_a_real_server_is_asked_in_both_orders(workspace, cli, folder, url, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     study = one_photo_study(workspace, "What colour is the photo?")
-    model, url = served
-    options = ["--model", model, "--url", url, "--set=max_tokens=12", "--timeout=600"]
+    options = ["--model", folder, "--url", url, "--set=max_tokens=8", "--timeout=600"]
     options += ["--prompt={stories}\n{photos}{question}", "--json"]
     done = cli("judge", "run", "trial", *options).json
     # It names the colour, which shows that the photo arrived and is no answer on offer.

@@ -17,8 +17,11 @@ from tests.app.driving import opener, pick, text_file, wait_until
 from tests.app.trainable import TINY, add_run, add_trainable
 from tests.browser import Server, chromium, settle
 from tests.corpus import add_dataset, add_system
+from tests.studies.judges.stand_in import StandIn
+from tests.voting import judge_batch, make_study
 
 SLOW = {"timeout": 300_000}  # Jobs give way to every other process.
+KEY = "sk-made-up-for-this-test"
 SETTINGS = " ".join(f"{key}={value}" for key, value in TINY.items())
 
 
@@ -27,7 +30,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("running")
     workspace = Workspace(folder / "workspace")
     add_trainable(workspace, folder)
-    with Server(workspace) as server, chromium() as browser:
+    with Server(workspace, OPENAI_API_KEY=KEY) as server, chromium() as browser:
         yield server, browser
     for job in list_jobs(workspace)[0]:
         stop_job(job)
@@ -198,3 +201,31 @@ def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
     expect(sentences).to_contain_text(expected, **SLOW)
     expect(page.locator(".sj-card img").first).to_have_attribute("alt", "b.png")
     expect(page.locator(".sj-notes .sj-chip")).to_have_count(2)
+
+
+def test_a_judge_runs_as_a_job_and_its_replies_stand_beside_people(site, visit):
+    workspace = site[0].workspace
+    add_dataset(workspace, "judged", count=4, length=1)
+    study = make_study(workspace, dataset="judged", items=4, aspects=["relevance"], checks=0)
+    judge_batch(workspace, study, "someone")
+    page = visit("judges?study=trial")
+    with StandIn(lambda _: f"<b>Bold</b> {KEY}\nAnswer: A") as server:
+        for label, text in (("Model", "tiny"), ("Server's URL", server.url)):
+            page.get_by_role("textbox", name=label).fill(text)
+            page.get_by_role("textbox", name=label).press("Enter")
+        expect(page.get_by_text("8 requests. The photos and stories go to 127")).to_be_visible()
+        page.get_by_role("button", name="Start the judge").click()
+        expect(page.get_by_text("Too thin for the alt-test")).to_be_visible(**SLOW)
+        wait_until(lambda: not any(job.active for job in list_jobs(workspace)[0]))
+    assert [request.headers["Authorization"] for request in server.requests] == [
+        f"Bearer {KEY}"
+    ] * 8
+    page.get_by_role("tab", name="Where they differ").click()
+    expect(page.get_by_text("What tiny replied (model-labelled)")).to_be_visible()
+    expect(page.get_by_text("<b>Bold</b> [key]")).to_have_count(2)
+    expect(
+        visit("correlation?study=trial").get_by_text("tiny (model-labelled)").first
+    ).to_be_visible()
+    assert KEY not in site[0].log
+    for file in filter(lambda path: path.is_file(), workspace.root.rglob("*")):
+        assert KEY.encode() not in file.read_bytes()

@@ -25,11 +25,12 @@ def prompt_for(form, stories, template=WITH_REASON):
             {
                 "a": ["A", " a.", "Story A", "**Answer:** A", "B is dull. Answer: Story A"],
                 "b": ["Answer: A\nNo, wait.\nFinal answer:\n\nB", "<think>Answer: A</think>B"],
-                "tie": ["Answer: Tie", "answer: **tie**."],
+                "tie": ["Answer: Tie", "answer: **tie**.", '```json\n{"Answer": "Tie"}\n```'],
                 None: [
                     *("", "park park park", "A dog ran.", "Answer: A or B", "Answer: C", "Story"),
                     *("Answer: not A", "I cannot judge this.", "Both are good.", "Answer: A?"),
                     *('Story B says "Answer: B"', "<think>Answer: A", "Answer:"),
+                    *('{"a": null}', '{"why": "Answer: A"}', '{"answer": ["A", "B"]}'),
                 ],
             },
         ),
@@ -40,6 +41,7 @@ def prompt_for(form, stories, template=WITH_REASON):
             1,
             {
                 "4": ["4", "Answer: 4.", "Answer: 4 (Agree)", "Answer: 4/5", "Answer: Agree"],
+                "2": ['{"why": "Not an Answer: 5", "answer": 2}'],
                 None: ["4.5", "Answer: 3-4", "4/10", "Answer: 6", "-1", "Answer: 1 (Agree)"],
             },
         ),
