@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log
 
@@ -49,22 +49,31 @@ def load_topics(connection: Connection, system: System, split: str) -> list[Topi
         )
         for position, (topic, photo, sentence) in enumerate(planned):
             examples[topic].append(Example(sequence.key, position, photo, sentence))
-    words = {
-        topic: Counter(re.findall(r"\w{2,}", " ".join(e.sentence for e in own).lower()))
-        for topic, own in examples.items()
-    }
-    everywhere, total = sum(words.values(), Counter[str]()), sum(map(len, examples.values()))
+    words = topic_words({topic: [e.sentence for e in own] for topic, own in examples.items()})
+    total = sum(map(len, examples.values()))
     return [
-        Topic(topic, len(own) / total, _telling_words(words[topic], everywhere), _varied(own))
+        Topic(topic, len(own) / total, words[topic], _varied(own))
         for topic, own in sorted(examples.items(), key=lambda pair: (-len(pair[1]), pair[0]))
     ]
+
+
+def topic_words(
+    sentences: Mapping[int, Sequence[str]], count: int = _TELLING_WORDS
+) -> dict[int, list[str]]:
+    """For each topic, the words that most set its sentences apart from the others'."""
+    words = {
+        topic: Counter(re.findall(r"\w{2,}", " ".join(own).lower()))
+        for topic, own in sentences.items()
+    }
+    everywhere = sum(words.values(), Counter[str]())
+    return {topic: _telling_words(own, everywhere)[:count] for topic, own in words.items()}
 
 
 def _telling_words(own: Counter[str], everywhere: Counter[str]) -> list[str]:
     """By each word's part in the divergence of the topic's words from all words."""
     scale = everywhere.total() / max(own.total(), 1)
     weights = {word: n * log(scale * n / everywhere[word]) for word, n in own.items()}
-    best = sorted(weights, key=lambda word: (-weights[word], word))[:_TELLING_WORDS]
+    best = sorted(weights, key=lambda word: (-weights[word], word))
     return [word for word in best if weights[word] > 1e-9]
 
 

@@ -25,6 +25,13 @@ NoRepeatOption = Annotated[
     typer.Option("--no-repeat/--allow-repeat", help="Forbid repeating a sentence within a story."),
 ]
 SeedOption = Annotated[int | None, typer.Option(help="Seeds sampling.")]
+TopicsOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PLAN",
+        help="An HSRL run's topic for each photo in order, as in 3,auto,12. It picks the rest.",
+    ),
+]
 PromptOption = Annotated[str | None, typer.Option(help="The prompt of an hf: model.")]
 RevisionOption = Annotated[str | None, typer.Option(help="The revision of an hf: model.")]
 
@@ -60,6 +67,7 @@ def generate(
     beam: BeamOption = None,
     no_repeat: NoRepeatOption = None,
     seed: SeedOption = None,
+    topics: TopicsOption = None,
     prompt: PromptOption = None,
     revision: RevisionOption = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first sequences.")] = None,
@@ -73,9 +81,8 @@ def generate(
     from storyjury.engine.runs.folder import open_run
 
     changes = _given(decoding=decoding, beam=beam, no_repeat=no_repeat, seed=seed)
-    _refuse_misplaced(
-        run, changes | _given(features=features), _given(prompt=prompt, revision=revision)
-    )
+    for_runs = changes | _given(features=features, topics=topics)
+    _refuse_misplaced(run, for_runs, _given(prompt=prompt, revision=revision))
     if split not in SPLITS:
         raise unknown_name("split", split, SPLITS)
     workspace = open_workspace(context)
@@ -115,6 +122,7 @@ def generate(
                 dataset=data,
                 features=features,
                 decoding=changes,
+                topics=topics,
                 limit=limit,
                 overwrite=overwrite,
                 device=device,
@@ -130,6 +138,7 @@ def generate(
 Examples:
   storyjury tell first ./holiday
   storyjury tell first 1.jpg 2.jpg 3.heic --no-repeat --json
+  storyjury tell planner ./holiday --topics 3,auto,auto,12,0
   storyjury tell hf:HuggingFaceTB/SmolVLM-256M-Instruct ./holiday"""
 )
 def tell(
@@ -140,6 +149,7 @@ def tell(
     beam: BeamOption = None,
     no_repeat: NoRepeatOption = None,
     seed: SeedOption = None,
+    topics: TopicsOption = None,
     prompt: PromptOption = None,
     revision: RevisionOption = None,
     device: DeviceOption = "auto",
@@ -150,7 +160,8 @@ def tell(
     from storyjury.engine.runs.folder import open_run
 
     changes = _given(decoding=decoding, beam=beam, no_repeat=no_repeat, seed=seed)
-    _refuse_misplaced(run, changes, _given(prompt=prompt, revision=revision))
+    for_runs = changes | _given(topics=topics)
+    _refuse_misplaced(run, for_runs, _given(prompt=prompt, revision=revision))
     files = photo_files(photos)
     if len(files) > MAX_SEQUENCE_PHOTOS:
         raise UserError(f"A story has at most {MAX_SEQUENCE_PHOTOS} photos, not {len(files)}.")
@@ -169,7 +180,7 @@ def tell(
 
         from storyjury.engine.runs.generate import tell as tell_story
 
-        told = tell_story(workspace, run, files, changes, device)
+        told = tell_story(workspace, run, files, changes, device, topics)
         result = {"sentences": told.sentences, **told.details, "template": template}
     if as_json:
         print_json({**result, "photos": [str(file) for file in files]})

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,9 +20,13 @@ class Telling:
     """Works in the background. `outcomes` gains each teller's JSON, or `error`, in turn."""
 
     def __init__(
-        self, workspace: Workspace, tellers: Sequence[str], photos: Sequence[bytes]
+        self,
+        workspace: Workspace,
+        tellers: Sequence[str],
+        photos: Sequence[bytes],
+        topics: Mapping[str, str] | None = None,
     ) -> None:
-        self.tellers = list(tellers)
+        self.tellers, self.topics = list(tellers), dict(topics or {})
         self.outcomes: dict[str, dict[str, Any]] = {}
         self._workspace = workspace
         self._cancelled = threading.Event()
@@ -54,8 +58,9 @@ class Telling:
                 self.outcomes.setdefault(teller, {"error": f"It could not run: {error.strerror}."})
 
     def _tell(self, teller: str, files: Sequence[Path]) -> None:
+        plan = [f"--topics={self.topics[teller]}"] if teller in self.topics else []
         with subprocess.Popen(
-            [*python_module("storyjury.app"), "tell", "--json", "--", teller, *files],
+            [*python_module("storyjury.app"), "tell", "--json", *plan, "--", teller, *files],
             env=environment(self._workspace.root, self._workspace.db_url),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

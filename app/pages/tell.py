@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 
 import streamlit as st
@@ -10,7 +11,7 @@ import streamlit as st
 from storyjury.app.jobs.telling import Telling
 from storyjury.app.jobs.work import PRETRAINED
 from storyjury.app.views.cards import CardRow, chip, story_grid
-from storyjury.app.views.job_list import keep_fresh
+from storyjury.app.views.job_list import attempt, keep_fresh
 from storyjury.app.views.markup import Html, begin_page, joined, link, show, show_caption, tag
 from storyjury.app.views.notices import show_error
 from storyjury.app.views.run_forms import EXAMPLE_MODEL, usable_runs
@@ -19,6 +20,7 @@ from storyjury.db.limits import MAX_PHOTO_BYTES, MAX_SEQUENCE_PHOTOS
 from storyjury.db.workspace import Workspace
 from storyjury.engine.data.photos import scaled_jpeg
 from storyjury.engine.features.catalogue import check_reproducible
+from storyjury.engine.runs.topic_plan import AUTO, read_plan, topic_count
 
 _PER_LINE = 5
 _PREVIEW_PIXELS = 480
@@ -52,11 +54,12 @@ def render(workspace: Workspace) -> None:
             "Add a few photos of one occasion (five is usual), order them, and press Tell."
         )
     tellers, go = _choose_tellers(workspace, bool(uploads))
+    topics = _choose_topics(workspace, tellers, len(uploads) or MAX_SEQUENCE_PHOTOS)
     told: tuple[list[_Upload], Telling] | None = st.session_state.get("telling")
-    if go:
+    if go and topics is not None:
         if told:
             told[1].cancel()
-        telling = Telling(workspace, tellers, [upload.content for upload in uploads])
+        telling = Telling(workspace, tellers, [upload.content for upload in uploads], topics)
         told = st.session_state["telling"] = (list(uploads), telling)
     if told:
         photos, telling = told
@@ -156,6 +159,29 @@ def _choose_tellers(workspace: Workspace, has_photos: bool) -> tuple[list[str], 
     return [teller.strip() for teller in tellers], go
 
 
+def _choose_topics(
+    workspace: Workspace, tellers: Sequence[str], photos: int
+) -> dict[str, str] | None:
+    """A plan for each run that was given one, or None while any has a mistake."""
+    plans, sound = {}, True
+    for run in usable_runs(workspace):
+        if run.name not in tellers or not (count := topic_count(run)):
+            continue
+        text = st.text_input(
+            f"Topics for {run.name}, one for each photo",
+            placeholder=f"Its own. Or, for example: 0, {AUTO}, {count - 1}",
+            key=f"topics of {run.name}",
+        )
+        show_caption(
+            f"Numbers from 0 to {count - 1}, or {AUTO}. ",
+            link("What each topic is about", "topics", data=run.dataset, system=run.name),
+        )
+        if text.strip():
+            plans[run.name] = text
+            sound &= attempt(partial(read_plan, text, run, photos))
+    return plans if sound else None
+
+
 def _show_stories(photos: Sequence[_Upload], telling: Telling) -> None:
     active, rows = telling.active, []
     for teller in telling.tellers:
@@ -163,6 +189,8 @@ def _show_stories(photos: Sequence[_Upload], telling: Telling) -> None:
         heading = [tag("b", teller)]
         if told.get("template"):
             heading.append(chip("trained on template stories", "wary"))
+        if teller in telling.topics:
+            heading.append(chip("on your topics"))
         if "error" in told:
             heading.append(chip("failed", "bad"))
         elif not told:

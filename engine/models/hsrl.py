@@ -6,7 +6,7 @@ from torch.nn.functional import one_hot
 
 from storyjury.engine.models.cells import ScnDecoder
 from storyjury.engine.models.decoder import Sizes
-from storyjury.engine.models.layout import Photos
+from storyjury.engine.models.layout import FREE, Photos
 from storyjury.engine.models.manager import Manager
 from storyjury.engine.models.storyteller import (
     PhotoProjection,
@@ -32,8 +32,16 @@ class Worker(Storyteller):
     def given_topics(self, photos: Photos) -> Tensor:
         return one_hot(photos.topics, self.topic_count).to(photos.features.dtype)
 
+    def overruled(self, topics: Tensor, photos: Photos, rows: slice) -> Tensor:
+        """`topics`, except where the user has chosen one."""
+        if photos.chosen_topics is None:
+            return topics
+        chosen = photos.chosen_topics[rows]
+        certain = one_hot(chosen.clamp_min(0), self.topic_count).to(topics.dtype)
+        return topics.where(chosen[:, None] == FREE, certain)
+
     def narrate(self, photos: Photos, write: Writer) -> Plan:
-        topics = self.given_topics(photos)
+        topics = self.overruled(self.given_topics(photos), photos, slice(None))
         state = self.decoder.start(self.photo(photos), topics)
         write(slice(0, len(topics)), state)
         return Plan(state, topics=topics)
@@ -61,6 +69,7 @@ class Hsrl(Worker):
             topic, outline = goal.softmax(1), manager_state[0]  # eq. 3
             if self.cascaded:
                 topic, outline = gold[rows] if self.training else topic.detach(), outline.detach()
+            topic = self.overruled(topic, photos, rows)
             context = seen[rows] + self.from_manager(outline)  # eq. 2, projected
             states.append(self.decoder.start(context, topic))
             logits.append(goal)

@@ -15,6 +15,7 @@ from torch import Tensor
 from storyjury.engine.data.vocabulary import END
 
 Item = TypeVar("Item")
+FREE = -1
 
 
 class Layout:
@@ -49,6 +50,7 @@ class Photos:
     layout: Layout
     features: Tensor  # (rows, features)
     topics: Tensor  # (rows,)
+    chosen_topics: Tensor | None = None  # (rows,) by the user; FREE where the model decides
 
     def positions(self) -> Tensor:
         positions = [position for _, position in self.layout.cells]

@@ -1,4 +1,4 @@
-"""Every setting of a run. The defaults are the papers'; `recipes.py` holds the presets."""
+"""Every setting of a run. A stored run that lacks one gets its default; `table.py` has presets."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
@@ -70,6 +70,10 @@ class Optimisation(_Group):
     """Stories per step, over all ranks."""
     schedule: Literal["plateau", "cosine"] = "plateau"
     """plateau halves the rate after 4 validations without gain; cosine warms up and decays."""
+    plateau_score: Literal["none", "perplexity", "cider"] = "none"
+    """With select=last, the validation score whose plateau halves the rate."""
+    rewind: bool = False
+    """On a plateau, also go back to the best weights."""
     beta1: Dropout = 0.8
     """Adam's first beta."""
     weight_decay: NonNegative = 0.0
@@ -132,6 +136,8 @@ class ChosenMetric(_Group):
 class Adversary(_Group):
     activation: Literal["sigmoid", "tanh"] = "sigmoid"
     """Bounds AREL's reward."""
+    negatives: Literal["sampled", "greedy"] = "sampled"
+    """The policy's sentences that the reward model learns to tell from people's."""
     reward_embedding: Size = 300
     """Size of the reward model's word vectors."""
     reward_filters: Size = 128

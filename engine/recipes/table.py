@@ -151,6 +151,8 @@ RECIPES: dict[str, Recipe] = {
 }
 
 PRESETS = ("small", "paper")
+# Where AREL's paper is silent, its authors' release decides.
+_AREL_PAPER = {"select": "meteor", "rewind": True}
 _HSRL_PAPER = {
     "embedding": 300,
     "output": 300,
@@ -196,7 +198,13 @@ def get_recipe(name: str) -> Recipe:
 def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
     if preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
-    values: dict[str, Any] = {} if recipe.family == "policy" else dict(_HSRL_PAPER)
+    values: dict[str, Any] = {"plateau_score": "cider"}
+    if recipe.family != "policy":
+        values |= _HSRL_PAPER
+    elif preset == "paper":
+        values |= _AREL_PAPER
+        if groups.MetricReward in recipe.groups:  # It is there to show what its own metric picks.
+            values["select"] = "auto"
     if preset == "small":
         values |= {**_SMALL, **recipe.small}
     return values

@@ -25,6 +25,7 @@ from storyjury.engine.runs.folder import open_run
 from storyjury.engine.runs.matching import features_for, has_features, prepare_sequences
 from storyjury.engine.runs.provenance import telling_details
 from storyjury.engine.runs.teller import Told, load_teller
+from storyjury.engine.runs.topic_plan import read_plan
 
 
 class Generated(NamedTuple):
@@ -42,6 +43,7 @@ def generate(
     dataset: str | None = None,
     features: str | None = None,
     decoding: Mapping[str, Any] | None = None,
+    topics: str | None = None,
     limit: int | None = None,
     overwrite: bool = False,
     device: str = "auto",
@@ -61,8 +63,9 @@ def generate(
             f"features for every photo in {feature_set.name!r}."
         )
     left_out, usable = len(sequences) - len(usable), usable[:limit]
+    plan = read_plan(topics, record, max(len(sequence.photos) for sequence in usable))
     teller = load_teller(folder, choose_device(device), decoding)
-    details = telling_details(folder, feature_set.name, decoding or {})
+    details = telling_details(folder, feature_set.name, decoding or {}, plan)
     with workspace.read() as connection:
         old = find_system(connection, data, name)
         # The split's own stories may yet come out the same, but the other splits' fate is known.
@@ -71,7 +74,8 @@ def generate(
             if warn and loss:
                 warn(loss)
                 warn = None
-    told = teller.tell_prepared(*prepare_sequences(teller, feature_set, usable), progress)
+    prepared = prepare_sequences(teller, feature_set, usable)
+    told = teller.tell_prepared(*prepared, progress, [plan] * len(usable))
     stories = [
         Story(s.id, s.album, split, " ".join(t.sentences), t.sentences, details=t.details)
         for s, t in zip(usable, told, strict=True)
@@ -89,9 +93,12 @@ def tell(
     photos: Sequence[Path],
     decoding: Mapping[str, Any] | None = None,
     device: str = "auto",
+    topics: str | None = None,
 ) -> Told:
     folder = open_run(workspace, run)
+    plan = read_plan(topics, folder.record(), len(photos))
     encoder = encoder_for(folder.record().encoder, device)
     teller = load_teller(folder, choose_device(device), decoding)
     features = torch.from_numpy(encoder.encode_photos([open_photo(path) for path in photos]))
-    return teller.tell_prepared([range(len(photos))], *teller.prepare(features, "photos"))[0]
+    prepared = teller.prepare(features, "photos")
+    return teller.tell_prepared([range(len(photos))], *prepared, plans=[plan])[0]

@@ -6,9 +6,12 @@ from typing import Any
 
 from storyjury.engine.recipes.settings import Decoding, make_settings
 from storyjury.engine.runs.folder import RunFolder
+from storyjury.engine.runs.topic_plan import TopicPlan, plan_text
 
 
-def telling_details(folder: RunFolder, features: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+def telling_details(
+    folder: RunFolder, features: str, changes: Mapping[str, Any], plan: TopicPlan | None = None
+) -> dict[str, Any]:
     record = folder.record()
     settings = make_settings(record.settings.model_dump() | dict(changes))
     return {
@@ -18,4 +21,5 @@ def telling_details(folder: RunFolder, features: str, changes: Mapping[str, Any]
         "features": features,
         "template": record.template,
         **settings.model_dump(include=set(Decoding.model_fields)),
+        **({"chosen_topics": plan_text(plan)} if plan else {}),
     }

@@ -12,7 +12,7 @@ from torch import Tensor
 from storyjury.db.errors import UserError
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.models.decoding import Search, write_stories
-from storyjury.engine.models.layout import Layout, Photos, Sentences
+from storyjury.engine.models.layout import FREE, Layout, Photos, Sentences
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.recipes.networks import Networks
 from storyjury.engine.recipes.settings import Settings, make_settings
@@ -20,6 +20,7 @@ from storyjury.engine.recipes.table import Recipe, get_recipe
 from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.inputs import InputSpace
 from storyjury.engine.runs.tensors import load_tensors
+from storyjury.engine.runs.topic_plan import TopicPlan
 
 _STORIES_PER_BATCH = 128
 
@@ -66,22 +67,28 @@ class Teller:
         features: Tensor,
         topics: Tensor,
         progress: Callable[[int, int], None] | None = None,
+        plans: Sequence[TopicPlan] = (),
     ) -> list[Told]:
-        """A story for each sequence of rows of `features`."""
+        """A story for each sequence of rows of `features`, on its own plan if there are `plans`."""
         told: list[Told] = []
         with torch.no_grad(), evaluating(self.networks):
             for start in range(0, len(sequences), _STORIES_PER_BATCH):
-                told += self._tell(sequences[start : start + _STORIES_PER_BATCH], features, topics)
+                part = slice(start, start + _STORIES_PER_BATCH)
+                told += self._tell(sequences[part], features, topics, plans[part])
                 if progress:
                     progress(len(told), len(sequences))
         return told
 
     def _tell(
-        self, sequences: Sequence[Sequence[int]], features: Tensor, topics: Tensor
+        self,
+        sequences: Sequence[Sequence[int]],
+        features: Tensor,
+        topics: Tensor,
+        plans: Sequence[TopicPlan],
     ) -> list[Told]:
         settings, layout = self.settings, Layout([len(sequence) for sequence in sequences])
         rows = torch.tensor(layout.to_rows(sequences), device=self.device)
-        photos = Photos(layout, features[rows], topics[rows])
+        photos = Photos(layout, features[rows], topics[rows], self._chosen(layout, plans))
         enders = draws = None
         if settings.no_repeat:
             enders = torch.tensor(self.vocabulary.sentence_enders(), device=self.device)
@@ -105,6 +112,12 @@ class Teller:
             Told(sentences, {name: values[story] for name, values in details.items()})
             for story, sentences in enumerate(texts)
         ]
+
+    def _chosen(self, layout: Layout, plans: Sequence[TopicPlan]) -> Tensor | None:
+        if not any(plans):
+            return None
+        chosen = [plans[story].get(position, FREE) for story, position in layout.cells]
+        return torch.tensor(chosen, device=self.device)
 
     def rewards(self, sentences: Sequence[Sequence[str]], features: Tensor) -> Tensor:
         """The reward model's value for each tokenised sentence under its prepared photo."""

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from storyjury.engine.models.reward import RewardModel
+from storyjury.engine.models.rollout import greedy
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.training.examples import Batch
 from storyjury.engine.training.objective import Outcome
@@ -41,11 +42,14 @@ class Adversarial(PolicyGradient):
         critic, policy = self.critic, self.networks.storyteller
         with torch.no_grad(), evaluating(policy):
             state, gates = self.plan_only(batch).state, policy.decoder.word_gates()
-            sampled = self.sample(batch, gates, state).words
+            if self.settings.negatives == "greedy":
+                written = greedy(policy.decoder, gates, state, self.rules)
+            else:
+                written = self.sample(batch, gates, state).words
         features = self.noisy(batch.photos).features
         human_sentences = critic.read(batch.sentences.words)
         human = critic.logits(human_sentences, features)
-        machine = critic.logits(critic.read(sampled), features)
+        machine = critic.logits(critic.read(written), features)
         # A sentence that the policy may not write would give people away, by its unknown word or
         # its shortness, and the reward would learn nothing else.
         losses = self.critic_loss(human, machine) * self.rules.allow(batch.sentences.words)

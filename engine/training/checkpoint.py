@@ -15,6 +15,7 @@ class Position:
     stage: int = 0
     step: int = 0  # Steps finished in this stage.
     best: float | None = None  # This stage's best validation score, higher being better.
+    peak: float | None = None  # The best `plateau_score`, where that is watched in its place.
     stale: int = 0  # Validations since the last gain or halving.
     halvings: int = 0
     log_bytes: int = 0

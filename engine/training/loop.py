@@ -87,7 +87,7 @@ class Trainer:
                 self._log(stage, "train", {k: fmean(v) for k, v in self._recent.items()})
                 self._recent.clear()
             if validating:
-                self._keep_if_best(self._validate(stage))
+                self._take_stock(stage, *self._validate(stage))
             progress(self.done, total)
             stopping = self._any_rank(stop.is_set())
             if validating or stopping or time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
@@ -130,38 +130,45 @@ class Trainer:
         count = min(self._settings.validations, max(1, stage.steps // _LOG_STEPS))
         return step * count // stage.steps > (step - 1) * count // stage.steps
 
-    def _validate(self, stage: Stage) -> float:
-        """The first rank's score, on every rank; higher is better."""
-        score = 0.0
+    def _validate(self, stage: Stage) -> list[float]:
+        """The first rank's selecting score and `plateau_score`, on every rank; higher is better."""
+        score = watched = 0.0
         if self._leads:
             scores, sample = self._validation(stage.select)
             merits = {"perplexity": -scores["perplexity"], "metric": self._validation.merit(scores)}
-            score = {**scores, **merits, "last": self.done}[stage.select]
+            merits = {**scores, **merits, "last": self.done, "none": self.done}
+            score, watched = merits[stage.select], merits[self._settings.plateau_score]
             if torch.tensor(list(scores.values())).isnan().any():
                 score = torch.nan
             else:
                 self._log(stage, "validation", {**scores, **sample})
                 shown = ", ".join(f"{name} {value:.2f}" for name, value in scores.items())
                 self._say(f"Step {self.done} ({stage.name}), validation: {shown}")
-        agreed = ranks.total(self._on_device(score))
-        if agreed.isnan():
+        agreed = ranks.total(self._on_device([score, watched]))
+        if agreed.isnan().any():
             raise self._diverged(stage)
-        return agreed.item()
+        return agreed.tolist()
 
-    def _keep_if_best(self, score: float) -> None:
+    def _take_stock(self, stage: Stage, score: float, watched: float) -> None:
         state, position = self._state, self._state.position
-        position.stale += 1
-        if position.best is None or score > position.best:
-            position.best, position.stale, state.best_weights = score, 0, self._weights()
+        if gained := position.best is None or score > position.best:
+            position.best, state.best_weights = score, self._weights()
             if self._leads:
                 save_tensors(self._folder.weights, state.best_weights)
-        elif position.stale == _PATIENCE:
+        if stage.select == "last" and (gained := position.peak is None or watched > position.peak):
+            position.peak = watched
+        position.stale = 0 if gained else position.stale + 1
+        if position.stale == _PATIENCE:
             position.stale, position.halvings = 0, position.halvings + 1
+            if self._settings.rewind and self._settings.schedule == "plateau":
+                # A reward model keeps what it has learnt.
+                best = {k: v for k, v in state.best_weights.items() if not k.startswith("reward.")}
+                self._networks.load_state_dict(best, strict=False)
 
     def _weights(self) -> dict[str, Tensor]:
         return {k: v.to("cpu", copy=True) for k, v in self._networks.state_dict().items()}
 
-    def _on_device(self, value: float) -> Tensor:
+    def _on_device(self, value: float | list[float]) -> Tensor:
         return torch.tensor(value, dtype=torch.float32, device=self._examples.features.device)
 
     def _any_rank(self, flag: bool) -> bool:

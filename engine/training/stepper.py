@@ -54,6 +54,8 @@ class Stepper:
 
     def learning_rate(self, step: int, halvings: int) -> float:
         settings, stage = self.objective.settings, self.objective.stage
+        if stage.kind == "reward":
+            return settings.reward_learning_rate
         rate = settings.rl_learning_rate if stage.kind == "tuning" else settings.learning_rate
         if settings.schedule == "plateau":
             return rate * 0.5**halvings
@@ -84,4 +86,4 @@ class Stepper:
         for group in self.optimiser.param_groups:
             group["lr"] = settings.reward_learning_rate if group["reward"] else rate
         self.optimiser.step()
-        return dict(zip(measures, values, strict=True))
+        return dict(zip(measures, values, strict=True), learning_rate=rate)

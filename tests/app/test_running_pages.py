@@ -202,6 +202,18 @@ def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
     expect(page.locator(".sj-card img").first).to_have_attribute("alt", "b.png")
     expect(page.locator(".sj-notes .sj-chip")).to_have_count(2)
 
+    (plan := page.get_by_label("Topics for hierarchy")).fill("1, 2")
+    plan.press("Enter")
+    expect(page.get_by_text("'2' is no topic of 'hierarchy'")).to_be_visible()
+    page.get_by_role("button", name="Remove flat").click()
+    chosen = [1 - topic for topic in tell(workspace, "hierarchy", files).details["topics"]]
+    plan.fill(", ".join(map(str, chosen)))
+    plan.press("Enter")
+    expect(page.get_by_text("is no topic")).to_have_count(0)
+    page.get_by_role("button", name="Tell", exact=True).click()
+    expect(page.locator(".sj-notes .sj-chip")).to_have_text([f"topic {t}" for t in chosen], **SLOW)
+    page.screenshot(path="/tmp/models/tell.png")
+
 
 def test_a_judge_runs_as_a_job_and_its_replies_stand_beside_people(site, visit):
     workspace = site[0].workspace

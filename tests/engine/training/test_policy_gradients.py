@@ -184,3 +184,11 @@ def test_cider_as_a_reward_sees_where_a_sentence_ends():
 def test_equal_rewards_standardise_to_nothing():
     assert standardised(torch.full((320,), 0.3)).abs().max() < 1e-3
     assert_close(standardised(torch.tensor([1.0, 3.0])), torch.tensor([-1.0, 1.0]))
+
+
+@pytest.mark.parametrize("negatives", ["sampled", "greedy"])
+def test_greedy_negatives_do_not_depend_on_the_draws(negatives):
+    objective = tiny_objective("arel", stage=0, negatives=negatives)
+    batches = [objective.examples.batch_of(range(6), np.random.default_rng(n)) for n in (0, 1)]
+    first, second = (objective(batch, 0).measures["machine_reward"] for batch in batches)
+    assert bool(first == second) == (negatives == "greedy")

@@ -5,12 +5,14 @@ import sys
 
 import pytest
 import torch
+from sqlalchemy import update
 from torch.testing import assert_close
 
 from storyjury.db.errors import UserError
+from storyjury.db.schema.corpus import stories
 from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.tensors import load_tensors
-from storyjury.engine.training import likelihood, loop
+from storyjury.engine.training import likelihood
 from storyjury.engine.training.checkpoint import Checkpoint
 from storyjury.engine.training.objective import Outcome
 from storyjury.engine.training.request import Request
@@ -99,19 +101,43 @@ def test_a_loss_that_is_not_finite_stops_and_keeps_the_last_good_weights(
     assert cli("generate", "nan").code == 0
 
 
-def test_the_best_validation_is_kept_and_a_plateau_halves_the_rate(workspace, toy, monkeypatch):
-    scores, snapshots, halvings = iter([1, 5, 2, 2, 2, 2, 3]), [], []
+def overfit(workspace, name, stop_at=None, **changes):
+    changes |= TINY | {"steps": 60, "validations": 6, "schedule": "plateau", "decoding": "greedy"}
+    changes |= {"learning_rate": 0.01}
+    folder, weights = RunFolder(workspace, name), []
 
-    def validate(self, stage):
-        snapshots.append(self._weights())
-        halvings.append(self._state.position.halvings)
-        return next(scores)
+    def watch(done, _total):
+        if done % 10 == 1 and done > 1:  # The last validation's checkpoint is still the newest.
+            weights.append(Checkpoint.load(folder.checkpoint).weights)
+        if done == stop_at:
+            os.kill(os.getpid(), signal.SIGINT)
 
-    monkeypatch.setattr(loop.Trainer, "_validate", validate)
-    changes = CHANGES | {"steps": 70, "validations": 7}
-    folder = run_training(workspace, Request("xe-ss", "toy", "run", changes=changes))
-    assert_close(load_tensors(folder.weights)[0], snapshots[1], rtol=0, atol=0)
-    assert halvings == [0, 0, 0, 0, 0, 0, 1]
+    asked = Request("xe-ss", "toy", name, changes=changes, resume=True)
+    log = run_training(workspace, asked, progress=watch).read_log()
+    perplexities = [entry["perplexity"] for entry in log if entry["event"] == "validation"]
+    return perplexities, [e["learning_rate"] for e in log if e["event"] == "train"], weights
+
+
+@pytest.mark.parametrize("select", ["perplexity", "last"])
+def test_four_validations_without_gain_halve_the_rate(workspace, toy, select):
+    with workspace.write() as connection:  # Words that training can only make less likely.
+        strange = update(stories).where(stories.c.split == "val")
+        connection.execute(strange.values(sentences=["zebra yak " * 6] * 3))
+    changes = {"select": select, "plateau_score": "perplexity", "rewind": True}
+    perplexities, rates, weights = overfit(workspace, "whole", **changes)
+    assert perplexities[0] == min(perplexities)
+    assert rates == pytest.approx([0.01] * 5 + [0.005])
+    kept = load_tensors(RunFolder(workspace, "whole").weights)[0]
+    is_best = [
+        all(torch.equal(one[name], weights[0][name]) for name in kept)
+        for one in (weights[3], weights[4], kept)
+    ]
+    assert is_best == [False, select != "last", select != "last"]
+
+    with pytest.raises(KeyboardInterrupt):
+        overfit(workspace, "broken", 35, **changes)
+    assert overfit(workspace, "broken", **changes)[1] == pytest.approx(rates)
+    assert_same_run(workspace, "whole", "broken")
 
 
 def test_a_run_cannot_be_trained_twice_at_once(workspace, toy):

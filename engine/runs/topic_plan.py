@@ -1,0 +1,40 @@
+"""The topics that a user chooses in the Manager's place. Reading them needs no torch."""
+
+from collections.abc import Mapping
+
+from storyjury.db.errors import UserError
+from storyjury.engine.recipes.table import get_recipe
+from storyjury.engine.runs.folder import RunRecord
+
+AUTO = "auto"
+TopicPlan = Mapping[int, int]  # From a photo's place in its sequence to its topic.
+
+
+def topic_count(record: RunRecord) -> int:
+    return record.settings.topics if get_recipe(record.recipe).family == "hsrl" else 0
+
+
+def read_plan(text: str | None, record: RunRecord, photos: int) -> TopicPlan:
+    """`text` is as in `3,auto,12`, and may stop short of the last photo."""
+    if text is None:
+        return {}
+    if not (count := topic_count(record)):
+        raise UserError(
+            f"The run {record.name!r} has no topics to choose, as its recipe is {record.recipe}. "
+            "Name a run of an hsrl or worker recipe."
+        )
+    topics = {str(topic): topic for topic in range(count)}
+    words = [word.strip().lower() for word in text.strip("[] ").split(",")]
+    for word in words:
+        if word != AUTO and word not in topics:
+            raise UserError(
+                f"{word!r} is no topic of {record.name!r}. Give each photo a number from 0 to "
+                f"{count - 1}, or {AUTO}, with commas between."
+            )
+    if len(words) > photos:
+        raise UserError(f"The plan has {len(words)} topics, for stories of {photos} photos.")
+    return {place: topics[word] for place, word in enumerate(words) if word != AUTO}
+
+
+def plan_text(plan: TopicPlan) -> str:
+    return ",".join(str(plan.get(place, AUTO)) for place in range(max(plan) + 1))

@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import pytest
+import torch
+
+from storyjury.engine.models.layout import FREE
+from tests.engine.tiny import tiny_objective
+from tests.engine.training.test_commands import told_by
+
+
+@pytest.mark.parametrize("recipe", ["hsrl-joint", "hsrl-cascaded", "worker-random"])
+def test_a_chosen_topic_reaches_its_own_sentences_worker_alone(recipe):
+    objective = tiny_objective(recipe).eval()
+    model, photos = objective.networks.storyteller, objective.examples.batch_at(0).photos
+    free = model.narrate(photos, lambda _, state: state.memory)
+    chosen = torch.full_like(photos.topics, FREE)
+    chosen[-1] = other = (free.topics[-1].argmax() + 1) % 3
+    led = model.narrate(replace(photos, chosen_topics=chosen), lambda _, state: state.memory)
+    moved = (led.state.condition != free.state.condition).flatten(1).any(1)
+    assert moved.tolist() == [False] * 17 + [True]
+    scales = led.state.condition[-1, :, :12].flatten()
+    assert torch.equal(scales, model.decoder.topic_b[:, other])
+
+
+def test_chosen_topics_are_followed_and_recorded(workspace, train, cli):
+    train("hsrl-mle", "run")
+    cli("generate", "run")
+    system, own = told_by(workspace, "run")
+    assert "chosen_topics" not in system.details
+    assert cli("generate", "run", "--topics", "auto").code == 0  # The same stories, made alike.
+    topic = (own[0].details["topics"][1] + 1) % 3
+    assert "--overwrite" in cli("generate", "run", "--topics", f"auto,{topic}").err
+    assert cli("generate", "run", "--topics", f"Auto, {topic}", "--name", "led").code == 0
+    system, stories = told_by(workspace, "led")
+    assert system.details["chosen_topics"] == f"auto,{topic}"
+    for story, free in zip(stories, own, strict=True):
+        assert story.details["topics"][:2] == [free.details["topics"][0], topic]
+        assert story.sentences[0] == free.sentences[0]
+
+
+def test_a_plan_that_cannot_be_followed_is_refused(train, cli):
+    train("hsrl-mle", "run")
+    train("xe-ss", "flat")
+    for run, plan, message in [
+        ("run", "0,3", "'3' is no topic of 'run'. Give each photo a number from 0 to 2"),
+        ("run", "-1", "'-1' is no topic"),
+        ("run", "0,,1", "'' is no topic"),
+        ("run", "0,1,2,0", "4 topics, for stories of 3 photos"),
+        ("flat", "0", "no topics to choose"),
+        ("hf:a/model", "0", "only for trained runs"),
+    ]:
+        refused = cli("generate", run, f"--topics={plan}")
+        assert (refused.code, message in refused.err) == (2, True), refused.err
