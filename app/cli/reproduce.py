@@ -15,6 +15,7 @@ commands = typer.Typer()
     epilog="""\b
 Examples:
   storyjury reproduce --data vist
+  storyjury reproduce --data vist --recipes xe-ss,arel --seeds 3
   storyjury reproduce --data vist --preset paper --full --prefix paper"""
 )
 def reproduce(
@@ -23,6 +24,10 @@ def reproduce(
     full: Annotated[
         bool, typer.Option("--full", help="Add AREL's other three variants, and 64 topics.")
     ] = False,
+    recipes: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Only these rows of the tables.")
+    ] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Runs of each recipe.")] = 1,
     preset: Annotated[str, typer.Option(help="small or paper.")] = "small",
     features: FeaturesOption = None,
     changes: SetOption = None,
@@ -35,44 +40,49 @@ def reproduce(
     device: DeviceOption = "auto",
     as_json: JsonFlag = False,
 ) -> None:
-    """Train every recipe and write both papers' tables. Run it again to go on after a stop."""
-    from storyjury.engine.metrics.reports import tables
+    """Train every recipe, and write both papers' tables and studies. It goes on after a stop."""
+    from storyjury.engine.recipes.settings import parse_assignments
+    from storyjury.engine.training.reproduce import paper_entries, plan_runs
+    from storyjury.engine.training.request import Request
+
+    workspace, prefix = open_workspace(context), prefix or data
+    papers = paper_entries(full, (recipes or "").replace(",", " ").split())
+    common = Request("", data, prefix, None, preset, features, parse_assignments(changes or []))
+    runs = plan_runs(papers, common, seeds)  # Mistakes show before torch is loaded.
+
+    from storyjury.db.files.atomic import write_files
     from storyjury.engine.metrics.scoring.results import Settings
     from storyjury.engine.metrics.scoring.stored import score_systems
-    from storyjury.engine.recipes.settings import make_settings, parse_assignments
     from storyjury.engine.runs.generate import generate
-    from storyjury.engine.training.paper_tables import paper_sheets, write_tables
-    from storyjury.engine.training.reproduce import paper_entries, request_for
+    from storyjury.engine.training.paper_studies import design_files
+    from storyjury.engine.training.paper_tables import PaperTables
     from storyjury.engine.training.start import train
 
-    workspace, prefix, papers = open_workspace(context), prefix or data, paper_entries(full)
-    settings = parse_assignments(changes or [])
-    make_settings(settings)
-    requests = [
-        request_for(entry, data, prefix, preset, features, settings)
-        for entries in papers.values()
-        for entry in entries
-    ]
-    systems = []
+    names: dict[str, list[str]] = {entry.label: [] for rows in papers.values() for entry in rows}
+    told = []
     try:
-        for number, request in enumerate(requests, 1):
-            say(f"Run {number} of {len(requests)}: {request.name}")
+        for number, (label, request) in enumerate(runs, 1):
+            say(f"Run {number} of {len(runs)}: {request.name}")
             with progress(request.name) as advance:
                 train(workspace, request, device, say, advance)
-            systems.append(generate(workspace, request.name, device=device).system)
+            if label in names:
+                told.append(generate(workspace, request.name, device=device))
+                names[label].append(request.name)
     except KeyboardInterrupt:
         say("Stopped. Run the same command to go on.")
         raise typer.Exit(130) from None
     with progress("Scoring") as advance:
-        report = score_systems(workspace, systems, "test", Settings(), advance)
-    sheets, out = paper_sheets(papers, report, prefix), out or workspace.root / "tables" / prefix
-    write_tables(out, sheets, report)
-    for note in [*report.notes, f"The tables are in {out}."]:
+        report = score_systems(workspace, [one.system for one in told], "test", Settings(), advance)
+    tables, out = PaperTables(papers, names, report), out or workspace.root / "tables" / prefix
+    firsts = {label: systems[0] for label, systems in names.items()}
+    designs = design_files(firsts, data, prefix, told[0].stories)
+    write_files(out, tables.files() | designs)
+    for note in [*report.notes, f"The tables {'and study designs ' * bool(designs)}are in {out}."]:
         say(note)
     if as_json:
-        print_json(tables.as_json(report))
+        print_json(tables.as_json())
         return
-    for paper, sheet in sheets.items():
-        print(f"\n{paper}")
+    for title, sheet in tables.sheets.items():
+        print(f"\n{title}")
         print_table(sheet.header, sheet.rows)
         print("\n".join(sheet.notes))

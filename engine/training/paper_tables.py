@@ -1,66 +1,124 @@
-"""Writes reproduced scores beside the papers' own."""
+"""Writes reproduced scores beside the papers' own, and each recipe's gain over a baseline."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
 
-from storyjury.db.files.atomic import json_bytes, write_files
+from storyjury.db.files.atomic import json_bytes
 from storyjury.db.files.latex import latex_table
 from storyjury.db.metric_table import metric_label
 from storyjury.engine.metrics.reports.board import TEMPLATE_NOTE
-from storyjury.engine.metrics.reports.tables import (
-    Sheet,
-    as_csv,
-    as_json,
-    interval_text,
-)
+from storyjury.engine.metrics.reports.tables import Sheet, as_csv, as_json, interval_text
 from storyjury.engine.metrics.scoring.results import Report, Result
-from storyjury.engine.training.reproduce import PRINTED_METRICS, Entry
+from storyjury.engine.metrics.scoring.seeds import OverSeeds, over_seeds
+from storyjury.engine.training.reproduce import BASELINES, PRINTED_METRICS, Entry
+
+_ByMetric = dict[str, OverSeeds]
 
 
-def paper_sheets(
-    papers: Mapping[str, Sequence[Entry]], report: Report, prefix: str
-) -> dict[str, Sheet]:
-    results = {result.system: result for result in report.results}
-    labels = [metric_label(metric) for metric in PRINTED_METRICS]
-    first = report.results[0]
-    notes = [
-        f"Test split, {first.count:,} of {first.total:,} albums, with 95% intervals.",
-        f"Signature: {first.signature}",
-        "The paper's figures are for all of VIST with ResNet-152 features.",
-        *[TEMPLATE_NOTE] * report.template,
-    ]
-    return {
-        paper: Sheet(
-            ["Recipe", *labels, "In the paper"],
-            [_row(entry, results[f"{prefix}-{entry.label}"]) for entry in entries],
-            notes,
-        )
-        for paper, entries in papers.items()
-    }
+@dataclass(frozen=True)
+class PaperTables:
+    papers: Mapping[str, Sequence[Entry]]
+    systems: Mapping[str, Sequence[str]]  # By entry's label, one for each seed.
+    report: Report
+
+    def _results(self, label: str) -> list[Result]:
+        results = {result.system: result for result in self.report.results}
+        return [results[system] for system in self.systems[label]]
+
+    def _estimates(self, label: str, baseline: str | None = None) -> _ByMetric:
+        runs, baselines = self._results(label), self._results(baseline) if baseline else []
+        return {metric: over_seeds(metric, runs, baselines) for metric in runs[0].scores}
+
+    @cached_property
+    def _scores(self) -> dict[str, _ByMetric]:
+        return {label: self._estimates(label) for label in self.systems}
+
+    @cached_property
+    def _differences(self) -> dict[tuple[str, str], _ByMetric]:
+        found = {}
+        for entries in self.papers.values():
+            labels = [entry.label for entry in entries]
+            baseline = next((label for label in labels if label in BASELINES), labels[0])
+            found |= {
+                (one, baseline): self._estimates(one, baseline) for one in labels if one != baseline
+            }
+        return found
+
+    @cached_property
+    def sheets(self) -> dict[str, Sheet]:
+        first, seeds = self.report.results[0], len(next(iter(self.systems.values())))
+        scope = f"Test split, {first.count:,} of {first.total:,} albums"
+        spread = f"mean ± standard deviation of {seeds} seeds"
+        notes = [
+            f"{scope}, {spread if seeds > 1 else 'with 95% intervals'}.",
+            f"Signature: {first.signature}",
+            "The paper's figures are for all of VIST with ResNet-152 features.",
+        ]
+        allowed = f"{seeds} seeds and for albums" if seeds > 1 else "albums, but not for seeds"
+        paired = f"Paired differences, with 95% intervals that allow for {allowed}."
+        template = [TEMPLATE_NOTE] * self.report.template
+        labels, sheets = [metric_label(metric) for metric in PRINTED_METRICS], {}
+        for paper, entries in self.papers.items():
+            rows = [self._row(entry) for entry in entries]
+            sheets[paper] = Sheet(["Recipe", *labels, "In the paper"], rows, notes + template)
+            if gaps := [
+                [f"{label} less {baseline}", *(_gap_text(found.get(m)) for m in PRINTED_METRICS)]
+                for (label, baseline), found in self._differences.items()
+                if any(entry.label == label for entry in entries)
+            ]:
+                sheets[f"{paper}, differences"] = Sheet(
+                    ["Recipes", *labels], gaps, [paired, *template]
+                )
+        return sheets
+
+    def _row(self, entry: Entry) -> list[str]:
+        cells = []
+        for metric in PRINTED_METRICS:
+            if (found := self._scores[entry.label].get(metric)) is None:
+                cells.append("-")
+            elif found.deviation is None:
+                bounds = self._results(entry.label)[0].intervals.get(metric)
+                cells.append(f"{found.mean:.1f} ({interval_text(bounds)})")
+            else:
+                cells.append(f"{found.mean:.1f} ± {found.deviation:.1f}")
+        printed = " / ".join(f"{value:.1f}" for value in entry.printed) if entry.printed else "-"
+        return [entry.label, *cells, printed]
+
+    def as_json(self) -> dict[str, Any]:
+        def plain(found: _ByMetric) -> dict[str, Any]:
+            return {metric: asdict(estimate) for metric, estimate in found.items()}
+
+        return as_json(self.report) | {
+            "recipes": [
+                {"recipe": label, "systems": list(self.systems[label]), "scores": plain(found)}
+                for label, found in self._scores.items()
+            ],
+            "differences": [
+                {"recipe": label, "baseline": baseline, "scores": plain(found)}
+                for (label, baseline), found in self._differences.items()
+            ],
+        }
+
+    def files(self) -> dict[str, bytes]:
+        markdown, latex = [], []
+        for title, sheet in self.sheets.items():
+            rows = [sheet.header, ["---"] * len(sheet.header), *sheet.rows]
+            table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+            markdown.append("\n\n".join([f"## {title}", table, *sheet.notes]) + "\n")
+            caption = " ".join([f"{title}.", *sheet.notes])
+            latex.append(latex_table(sheet.header, sheet.rows, caption))
+        return {
+            "tables.md": "\n".join(markdown).encode(),
+            "tables.tex": "\n".join(latex).encode(),
+            "scores.csv": as_csv(self.report).encode(),
+            "scores.json": json_bytes(self.as_json()),
+        }
 
 
-def _row(entry: Entry, result: Result) -> list[str]:
-    scores = [
-        f"{result.scores[metric]:.1f} ({interval_text(result.intervals.get(metric))})"
-        if metric in result.scores
-        else "-"
-        for metric in PRINTED_METRICS
-    ]
-    printed = " / ".join(f"{value:.1f}" for value in entry.printed) if entry.printed else "-"
-    return [entry.label, *scores, printed]
-
-
-def write_tables(folder: Path, sheets: Mapping[str, Sheet], report: Report) -> None:
-    markdown, latex = [], []
-    for paper, sheet in sheets.items():
-        rows = [sheet.header, ["---"] * len(sheet.header), *sheet.rows]
-        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        markdown.append("\n\n".join([f"## {paper}", table, *sheet.notes]) + "\n")
-        latex.append(latex_table(sheet.header, sheet.rows, " ".join([f"{paper}.", *sheet.notes])))
-    files = {
-        "tables.md": "\n".join(markdown).encode(),
-        "tables.tex": "\n".join(latex).encode(),
-        "scores.csv": as_csv(report).encode(),
-        "scores.json": json_bytes(as_json(report)),
-    }
-    write_files(folder, files)
+def _gap_text(gap: OverSeeds | None) -> str:
+    if gap is None:
+        return "-"
+    bounds = "-" if gap.low is None else f"{gap.low:+.1f} to {gap.high:+.1f}"
+    return f"{gap.mean:+.1f} ({bounds})"

@@ -1,14 +1,17 @@
 """The runs behind the two papers' tables, and the figures that the papers print for them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from storyjury.db.errors import UserError
+from storyjury.db.errors import UserError, unknown_name
+from storyjury.db.limits import check_name
+from storyjury.engine.recipes.settings import make_settings
 from storyjury.engine.recipes.table import get_recipe
 from storyjury.engine.training.request import Request
 
 PRINTED_METRICS = ("bleu4", "meteor", "rouge_l", "cider")
+BASELINES = ("xe-ss", "worker-random")  # What each paper's idea must beat.
 Printed = tuple[float, float, float, float]
 
 
@@ -102,29 +105,49 @@ def _hsrl_entries(full: bool) -> list[Entry]:
     ]
 
 
-def paper_entries(full: bool) -> dict[str, list[Entry]]:
-    return {"AREL": _arel_entries(full), "HSRL": _hsrl_entries(full)}
+def paper_entries(full: bool, labels: Collection[str] = ()) -> dict[str, list[Entry]]:
+    """The rows of each paper's table, or only those that `labels` name."""
+    every = full or bool(labels)
+    papers = {"AREL": _arel_entries(every), "HSRL": _hsrl_entries(every)}
+    known = [entry.label for entries in papers.values() for entry in entries]
+    for label in labels:
+        if label not in known:
+            raise unknown_name("recipe in the papers' tables", label, known)
+    chosen = {
+        paper: [entry for entry in entries if entry.label in (labels or known)]
+        for paper, entries in papers.items()
+    }
+    return {paper: entries for paper, entries in chosen.items() if entries}
 
 
-def request_for(
-    entry: Entry,
-    dataset: str,
-    prefix: str,
-    preset: str,
-    features: str | None,
-    changes: Mapping[str, Any],
-) -> Request:
-    """`changes` go to every recipe that reads them."""
-    if clashing := changes.keys() & entry.changes.keys():
-        raise UserError(f"--full varies {clashing.pop()} itself. Leave that setting out.")
+def plan_runs(
+    papers: Mapping[str, Sequence[Entry]], common: Request, seeds: int
+) -> list[tuple[str, Request]]:
+    """Each run with its entry's label, seed by seed, after the warm-up that it starts from.
+
+    `common` gives the data, the preset and the names' prefix. Its changes go to every recipe that
+    reads them, and its seed is the first.
+    """
+    wanted = {label for rows in papers.values() for e in rows for label in (e.label, e.init)}
+    entries = [e for rows in paper_entries(full=True).values() for e in rows if e.label in wanted]
+    first = make_settings(common.changes).seed
+    return [
+        (entry.label, _request(entry, common, seed, f"-seed{seed}" * (seed != first)))
+        for seed in range(first, first + seeds)
+        for entry in entries
+    ]
+
+
+def _request(entry: Entry, common: Request, seed: int, suffix: str) -> Request:
+    if clashing := common.changes.keys() & entry.changes.keys():
+        raise UserError(f"{entry.label} varies {clashing.pop()} itself. Leave that setting out.")
     keys = get_recipe(entry.recipe).setting_keys()
-    return Request(
-        entry.recipe,
-        dataset,
-        f"{prefix}-{entry.label}",
-        entry.init and f"{prefix}-{entry.init}",
-        preset,
-        features,
-        {key: value for key, value in changes.items() if key in keys} | dict(entry.changes),
+    changes = {key: value for key, value in common.changes.items() if key in keys}
+    return replace(
+        common,
+        recipe=entry.recipe,
+        name=check_name("run", f"{common.name}-{entry.label}{suffix}"),
+        init=entry.init and f"{common.name}-{entry.init}{suffix}",
+        changes={**changes, **entry.changes, "seed": seed},
         resume=True,
     )

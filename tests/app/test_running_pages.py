@@ -212,7 +212,6 @@ def test_photos_are_checked_ordered_and_told_by_each_run(site, visit, tmp_path):
     expect(page.get_by_text("is no topic")).to_have_count(0)
     page.get_by_role("button", name="Tell", exact=True).click()
     expect(page.locator(".sj-notes .sj-chip")).to_have_text([f"topic {t}" for t in chosen], **SLOW)
-    page.screenshot(path="/tmp/models/tell.png")
 
 
 def test_a_judge_runs_as_a_job_and_its_replies_stand_beside_people(site, visit):

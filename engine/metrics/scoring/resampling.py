@@ -53,6 +53,17 @@ def difference(
     return Difference(gap, low, high, (as_wide + 1) / (resamples + 1))
 
 
+def resampled_scores(
+    statistics: Sequence[Statistics], albums: Sequence[str], resamples: int, seed: int = 0
+) -> Floats | None:
+    """[systems, resamples]: corpus scores on the same draws of albums, if there are enough."""
+    sums = [_by_album(found.rows, albums) for found in statistics]
+    if not all(map(_enough, sums)):
+        return None
+    drawn = _weighted_sums(sums, _with_replacement, resamples, seed)
+    return np.array([found.formula(rows) for found, rows in zip(statistics, drawn, strict=True)])
+
+
 def _by_album(rows: Floats, albums: Sequence[str]) -> Floats:
     numbers = {album: number for number, album in enumerate(dict.fromkeys(albums))}
     if len(numbers) == len(albums):

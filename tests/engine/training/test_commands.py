@@ -20,6 +20,7 @@ from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.inputs import InputSpace
 from storyjury.engine.runs.teller import load_teller
 from storyjury.engine.training.reproduce import paper_entries
+from storyjury.studies.design import read_design
 from tests.corpus import PLACES
 from tests.engine.training.conftest import TAG, set_options
 
@@ -58,6 +59,8 @@ def test_reproduce_trains_every_recipe_and_goes_on_where_it_was(workspace, toy, 
     assert RunFolder(workspace, "toy-arel").weights.stat().st_mtime_ns == before
     table = (workspace.root / "tables/toy/tables.md").read_text()
     assert all(f"| {e.label} |" in table for paper in paper_entries(True).values() for e in paper)
+    created = [cli("study", "create", file) for file in workspace.root.glob("tables/toy/*.toml")]
+    assert [(outcome.code, outcome.err * outcome.code) for outcome in created] == [(0, "")] * 4
     assert RunFolder(workspace, "toy-hsrl-joint-k64").record().settings.topics == 64
     for story in told_by(workspace, "toy-hsrl-joint")[1]:
         assert [topic in range(16) for topic in story.details["topics"]] == [True] * 3
@@ -67,6 +70,31 @@ def test_reproduce_trains_every_recipe_and_goes_on_where_it_was(workspace, toy, 
     told = [Story("", [Photo(f"p{s.album[1:]}-{n}") for n in range(3)], s.sentences) for s in arel]
     assert model(told) == pytest.approx(stored, abs=1e-6)
     assert np.isnan(model([replace(told[0], per_photo=None)]))
+
+
+def test_reproduce_pairs_the_seeds_of_some_recipes_and_writes_their_studies(workspace, toy, cli):
+    command = ["reproduce", "--data", "toy", *set_options(steps=2, decoding="sample", seed=4)]
+    assert "Did you mean 'arel'" in cli(*command, "--recipes", "arl").err
+    assert cli(*command, "--recipes", "arel").code == 0
+    assert "toy-xe-ss" not in cli("systems", "list").out  # Only its warm-up.
+    found = cli(*command, "--recipes", "xe-ss, arel", "--seeds", 2, "--json").json
+    second = RunFolder(workspace, "toy-arel-seed5").record()
+    assert (second.init, second.settings.seed) == ("toy-xe-ss-seed5", 5)
+    assert len(cli("runs", "--json").json) == 4
+
+    rouge = {system["system"]: system["scores"]["rouge_l"] for system in found["systems"]}
+    gaps = [rouge[f"toy-arel{end}"] - rouge[f"toy-xe-ss{end}"] for end in ("", "-seed5")]
+    (difference,) = found["differences"]
+    assert difference["scores"]["rouge_l"]["values"] == pytest.approx(gaps)
+    folder, own = workspace.root / "tables/toy", [rouge["toy-arel"], rouge["toy-arel-seed5"]]
+    assert f"{np.mean(own):.1f} ± {np.std(own, ddof=1):.1f}" in (folder / "tables.md").read_text(
+        "utf-8"
+    )
+    designs = {file.stem: read_design(file).comparisons for file in folder.glob("*.toml")}
+    assert designs == {
+        "arel-turing": [("human", "toy-arel"), ("human", "toy-xe-ss")],
+        "arel-pairwise": [("toy-arel", "toy-xe-ss")],
+    }
 
 
 def test_decoding_options_are_recorded_with_the_system(workspace, train, cli):

@@ -1,0 +1,50 @@
+"""A score, or a difference of scores, over runs that differ only in their seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from storyjury.engine.metrics.scoring.resampling import resampled_scores
+from storyjury.engine.metrics.scoring.results import RESAMPLES, Result
+
+_UPPER = 0.975
+
+
+@dataclass(frozen=True, slots=True)
+class OverSeeds:
+    values: list[float]  # One for each seed.
+    mean: float
+    deviation: float | None  # Between seeds.
+    low: float | None  # Of the mean's 95% interval.
+    high: float | None
+
+
+def over_seeds(
+    metric: str,
+    runs: Sequence[Result],
+    baselines: Sequence[Result] = (),
+    resamples: int = RESAMPLES,
+) -> OverSeeds:
+    """Of `runs`, each less the baseline of its own seed where there are `baselines`.
+
+    Seeds and albums are two samples, and Banerjee's (1961) interval joins their errors: Student's
+    for the few seeds, and the bootstrap's for the albums. It errs on the wide side. A bootstrap
+    of three seeds would be far too narrow.
+    """
+    results, count = [*runs, *baselines], len(runs)
+    if any(result.items != runs[0].items for result in results):
+        raise ValueError("Runs can be compared only on the same items.")
+    weights = np.hstack([np.eye(count), -np.eye(count)[:, : len(baselines)]])
+    values = weights @ [result.scores[metric] for result in results]
+    mean, deviation = float(values.mean()), float(values.std(ddof=1)) if count > 1 else None
+    margins = [] if deviation is None else [stdtrit(count - 1, _UPPER) * deviation / count**0.5]
+    if metric in runs[0].statistics:  # A measure of all the stories together has none.
+        statistics = [result.statistics[metric] for result in results]
+        if (drawn := resampled_scores(statistics, runs[0].albums, resamples)) is None:
+            return OverSeeds(values.tolist(), mean, deviation, None, None)
+        margins.append(ndtri(_UPPER) * np.nanstd((weights @ drawn).mean(0)))
+    low, high = (mean - hypot(*margins), mean + hypot(*margins)) if margins else (None, None)
+    return OverSeeds(values.tolist(), mean, deviation, low, high)

@@ -1,0 +1,44 @@
+"""The papers' own human studies, as design files for the systems that were reproduced."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import tomli_w
+
+
+@dataclass(frozen=True)
+class _PaperStudy:
+    source: str
+    kind: str
+    systems: tuple[str, ...]  # Entries' labels. A pairwise study sets the first against the rest.
+    items: int
+    judgements: int
+
+
+# AREL's paper has one GAN and does not say which. HSRL's gives no number of judgements.
+_AREL = ("arel", "xe-ss", "bleu-rl", "cider-rl", "gan1")
+_HSRL = ("hsrl-joint", "lstm-mle", "lstm-rl")
+_STUDIES = {
+    "arel-turing": _PaperStudy("Table 3 of Wang et al. (2018)", "turing", _AREL, 150, 5),
+    "arel-pairwise": _PaperStudy("Table 4 of Wang et al. (2018)", "pairwise", _AREL, 150, 5),
+    "hsrl-pairwise": _PaperStudy("Table 2 of Huang et al. (2019)", "pairwise", _HSRL, 2001, 1),
+    "hsrl-closeness": _PaperStudy(
+        "the second task of Huang et al. (2019)", "closeness", _HSRL, 2001, 1
+    ),
+}
+
+
+def design_files(
+    systems: Mapping[str, str], dataset: str, prefix: str, sequences: int
+) -> dict[str, bytes]:
+    """`systems` are named by entry's label. A study leaves out those that were not trained."""
+    files = {}
+    for name, study in _STUDIES.items():
+        present = [systems[label] for label in study.systems if label in systems]
+        if study.systems[0] in systems and (len(present) > 1 or study.kind == "turing"):
+            design = {"name": f"{prefix}-{name}", "kind": study.kind, "dataset": dataset}
+            sizes = {"items": min(study.items, sequences), "judgements": study.judgements}
+            text = tomli_w.dumps({**design, "systems": present, **sizes})
+            note = f"# The study behind {study.source}.\n# Edit a copy: reproduce writes it anew.\n"
+            files[f"{name}.toml"] = (note + text).encode()
+    return files
