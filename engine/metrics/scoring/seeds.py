@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import hypot
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from storyjury.engine.metrics.scoring.resampling import resampled_scores
 from storyjury.engine.metrics.scoring.results import RESAMPLES, Result
@@ -30,9 +30,8 @@ def over_seeds(
 ) -> OverSeeds:
     """Of `runs`, each less the baseline of its own seed where there are `baselines`.
 
-    Seeds and albums are two samples, and Banerjee's (1961) interval joins their errors: Student's
-    for the few seeds, and the bootstrap's for the albums. It errs on the wide side. A bootstrap
-    of three seeds would be far too narrow.
+    Seeds and albums are two samples, and Banerjee's interval joins a Student's margin for each.
+    The albums' deviation is from a bootstrap; one of three seeds would be far too narrow.
     """
     results, count = [*runs, *baselines], len(runs)
     if any(result.items != runs[0].items for result in results):
@@ -40,11 +39,17 @@ def over_seeds(
     weights = np.hstack([np.eye(count), -np.eye(count)[:, : len(baselines)]])
     values = weights @ [result.scores[metric] for result in results]
     mean, deviation = float(values.mean()), float(values.std(ddof=1)) if count > 1 else None
-    margins = [] if deviation is None else [stdtrit(count - 1, _UPPER) * deviation / count**0.5]
+    margins = [] if deviation is None else [_margin(values.std(), count)]
     if metric in runs[0].statistics:  # A measure of all the stories together has none.
         statistics = [result.statistics[metric] for result in results]
         if (drawn := resampled_scores(statistics, runs[0].albums, resamples)) is None:
             return OverSeeds(values.tolist(), mean, deviation, None, None)
-        margins.append(ndtri(_UPPER) * np.nanstd((weights @ drawn).mean(0)))
+        albums = len(set(runs[0].albums))
+        margins.append(_margin(np.nanstd((weights @ drawn).mean(0)) * albums**0.5, albums))
     low, high = (mean - hypot(*margins), mean + hypot(*margins)) if margins else (None, None)
     return OverSeeds(values.tolist(), mean, deviation, low, high)
+
+
+def _margin(spread: float, count: int) -> float:
+    """Of a mean, from its sample's uncorrected standard deviation."""
+    return float(stdtrit(count - 1, _UPPER) * spread / (count - 1) ** 0.5)
