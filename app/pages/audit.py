@@ -36,7 +36,7 @@ def render(workspace: Workspace) -> None:
     dataset_box(workspace, dataset)
     watch_jobs(workspace, "audit", dataset.name)
     if audit := latest_audit(workspace, dataset):
-        _show_audit(audit)
+        _show_audit(audit, dataset)
         with st.expander("Audit again"):
             _form(workspace, dataset)
     else:
@@ -62,7 +62,7 @@ def _form(workspace: Workspace, dataset: Dataset) -> None:
         st.rerun()
 
 
-def _show_audit(audit: Audit) -> None:
+def _show_audit(audit: Audit, dataset: Dataset) -> None:
     if audit.template:
         show_warning(TEMPLATE)
     fooled = [metric for metric in audit.metrics if any(audit.verdict(metric))]
@@ -83,7 +83,8 @@ def _show_audit(audit: Audit) -> None:
     )
     for note in audit.notes:
         show_caption(note)
-    st.download_button("CSV", _as_csv(audit), "audit.csv", "text/csv", on_click="ignore")
+    file_name = f"{dataset.name}-{audit.split}-audit.csv"
+    st.download_button("CSV", _as_csv(audit), file_name, "text/csv", on_click="ignore")
     st.subheader("What fools each metric", anchor=False)
     verdicts = (
         [metric_label(metric), *_chips(*audit.verdict(metric)), audit.nonsense.get(metric, "-")]

@@ -60,9 +60,11 @@ def _show_list(workspace: Workspace, dataset: Dataset) -> None:
     with workspace.read() as connection:
         total = browse.count_matches(connection, query)
     pages = max(1, ceil(total / PAGE_SIZE))
-    with second_line.container():  # Without room of its own, it would hide page numbers.
-        page = address.page_number(pages, max_visible_pages=5)
-    show_caption(f"{total:,} sequence{'s' * (total != 1)}. ", TEMPLATE * dataset.template)
+    # A pager hides its numbers when it lacks room, so it shares no line with the choices.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_caption(f"{total:,} sequence{'s' * (total != 1)}. ", TEMPLATE * dataset.template)
+        with st.container(width=300, horizontal_alignment="right"):
+            page = address.page_number(pages, max_visible_pages=5)
     if not total:
         show_next_step(
             f"Nothing in the {query.split} split matches. Shorten the search, drop a filter, "

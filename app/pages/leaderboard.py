@@ -60,7 +60,7 @@ def render(workspace: Workspace) -> None:
             why = " One reference of each item is held out and scored against the rest." * held_out
             show_caption(f"These scores cannot be compared with those above.{why}")
         show(board_html(board, judged, simulated))
-        _show_notes(board)
+        _show_notes(board, f"{dataset.name}-{split}-leaderboard" + f"-{number + 1}" * bool(number))
         if not number:
             _explain_votes(votes)
         if board is charted and len(board.by.scores) > 1:
@@ -108,13 +108,13 @@ def _chosen_study(workspace: Workspace, dataset: Dataset, split: str) -> Records
     return studies[name]
 
 
-def _show_notes(board: Board) -> None:
+def _show_notes(board: Board, file_stem: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         ranked = f"Ranked by {board.by.label}. Small figures are 95% intervals."
         show_caption(" ".join([ranked, *board.notes]))
         files = (("CSV", boards_csv([board]), "csv"), ("LaTeX", board_latex(board), "tex"))
         for label, text, ending in files:
-            file, key = f"leaderboard.{ending}", f"{ending} {board.signature}"
+            file, key = f"{file_stem}.{ending}", f"{ending} {board.signature}"
             st.download_button(label, text, file, key=key, on_click="ignore")
 
 

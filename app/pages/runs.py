@@ -130,7 +130,9 @@ def _show_chosen(workspace: Workspace, runs: Sequence[RunView], jobs: Sequence[J
     latest = max(
         runs, key=lambda run: (run.status == "running", run.log[-1]["time"] if run.log else 0)
     )
-    run = by_name.get(address.read("run"), latest)
+    starting = [job.record.subject for job in jobs if job.active and job.record.kind == "train"]
+    asked = address.follow("Run", [*by_name, *starting], "run", latest.record.name)
+    run = by_name.get(asked, latest)
     record, name = run.record, run.record.name
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(name.replace("_", r"\_"), anchor=False)

@@ -58,7 +58,8 @@ def render(workspace: Workspace) -> None:
         "features and have no names; each is headed by the words that set its sentences apart.",
         " The run was trained on template stories." if template else "",
     )
-    if topic := next((t for t in topics if str(t.number) == address.read("topic")), None):
+    by_number = {str(topic.number): topic for topic in topics}
+    if topic := by_number.get(address.follow("Topic", list(by_number), "topic")):
         show(link("← All topics", "topics", **here))
         part = _page_of(len(topic.examples), _EXAMPLES_PER_PAGE)
         show(_card(topic, topic.examples[part], here, tag("span.sj-end")))

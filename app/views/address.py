@@ -63,6 +63,13 @@ def read(parameter: str) -> str:
     return _view().values.get(parameter, [""])[-1]
 
 
+def follow(label: str, options: Sequence[str], parameter: str, default: str = "") -> str:
+    """One of the options that a page's links lead to, or else the default."""
+    chosen = next(iter(_offered(label, [read(parameter)], options, str)), default)
+    keep(parameter, *[chosen] * bool(chosen))
+    return chosen
+
+
 def keep(parameter: str, *values: str) -> None:
     """Put in the address what the page itself settled on."""
     _view().used.append(parameter)
@@ -143,7 +150,7 @@ def page_number(pages: int, **look: Any) -> int:
 
 
 def tabs(labels: Sequence[str], parameter: str = "tab") -> Sequence[DeltaGenerator]:
-    chosen = (_offered("Tab", [read(parameter)], labels, str) or labels)[0]
+    chosen = follow("Tab", labels, parameter, labels[0])
     return st.tabs(labels, **_bind(parameter, chosen, lambda label: [label]))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storyjury.app.views.markup import Html, joined, page_url, tag
-from storyjury.app.views.story import photo_html
 from storyjury.db.datasets import Photo
 from storyjury.db.phrases import phrase_pattern
 
@@ -41,7 +40,9 @@ def topic_chip(topic: int, page: dict[str, str] | None = None) -> Html:
 
 def photo_tile(photo: Photo, number: int = 1, phrase: str = "") -> Html:
     if photo.thumbnail:
-        return Html(photo_html(photo, number))
+        url = f"/thumbnails/{photo.thumbnail}"
+        image = tag("img", src=url, alt=photo.caption or f"Photo {number}", loading="lazy")
+        return tag("a.sj-photo", image, href=url, target="_blank")
     caption = tag("p", marked(photo.caption or "", phrase), dir="auto")
     return tag("div.sj-missing", tag("small", "No photo"), caption, title=photo.problem or "")
 
@@ -49,7 +50,7 @@ def photo_tile(photo: Photo, number: int = 1, phrase: str = "") -> Html:
 def story_grid(tiles: Sequence[Html], rows: Sequence[CardRow], phrase: str = "") -> Html:
     """A long sequence continues on further lines, each with its own sentences."""
     cells: list[Html] = []
-    for start in range(0, len(tiles), _PER_LINE):
+    for start in range(0, max(len(tiles), 1), _PER_LINE):
         line = range(start, min(start + _PER_LINE, len(tiles)))
         cells += [tag("div.sj-gap")] * bool(start) + [tiles[index] for index in line]
         for row in rows:

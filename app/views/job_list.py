@@ -36,7 +36,7 @@ def attempt(action: Callable[[], object]) -> bool:
     try:
         action()
     except UserError as error:
-        show_error(for_pages(str(error)))
+        show_error(str(error))
         return False
     return True
 
@@ -96,7 +96,7 @@ def _show_job(workspace: Workspace, job: Job) -> None:
     if action and attempt(action):
         st.rerun()
     if job.state == "failed":
-        show_error(for_pages(explain_failure(record.code or 1, output)))
+        show_error(explain_failure(record.code or 1, output))
     elif job.state == "interrupted":
         show_warning("It ended without a word, as when the machine restarts.")
     elif job.active:

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from storyjury.app.views.cards import CardRow, photo_tile, story_grid
 from storyjury.app.views.findings import show_sheet
-from storyjury.app.views.markup import link, show_caption
-from storyjury.app.views.story import StoryRow, show_stories
+from storyjury.app.views.markup import Html, joined, link, show, show_caption, tag
 from storyjury.db.datasets import load_sequences
 from storyjury.db.items import load_items
 from storyjury.db.metric_table import in_usual_order, metric_label
@@ -30,7 +30,7 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
         systems = list(dict.fromkeys([*systems, *(name for shown in rivals for name in shown)]))
     ids = {s: evidence.story_ids[item, s] for s in systems if (item, s) in evidence.story_ids}
     outside = [  # Systems that are linked to no stored story.
-        StoryRow(name, evidence.texts.get((item, name), ""), note=_scores(evidence, item, name))
+        CardRow(_heading(evidence, item, name), evidence.texts.get((item, name), ""))
         for name in systems
         if name not in ids
     ]
@@ -42,16 +42,17 @@ def show_judged(workspace: Workspace, evidence: Evidence, point: dict[str, Any])
             asked = load_items(connection, evidence.study.id, sequence_ids)
             shown = {own.reference_id for own in asked if own.reference_id and not own.is_check}
             references = load_stories(connection, ids=shown)
-        rows = [StoryRow("The reference", story.text, story.sentences) for story in references]
+        rows = [CardRow(tag("b", "The reference"), own.text, own.sentences) for own in references]
         rows += [
-            StoryRow(name, stories[i].text, stories[i].sentences, _scores(evidence, item, name))
+            CardRow(_heading(evidence, item, name), stories[i].text, stories[i].sentences)
             for name, i in ids.items()
         ]
-        show_stories(sequence.photos, rows + outside)
+        tiles = [photo_tile(photo, place) for place, photo in enumerate(sequence.photos, 1)]
+        show(story_grid(tiles, rows + outside))
         place = {"data": evidence.study.dataset, "sequence": item}
         show_caption(link("All stories of these photos", "browse", **place))
     else:
-        show_stories([], outside)
+        show(story_grid([], outside))
         told = any(row.text for row in outside)
         show_caption(f"These judgements came without photos{' or stories' * (not told)}.")
     show_sheet(_answers(judgements), downloads=False)
@@ -71,11 +72,12 @@ def _pairs(votes: pd.DataFrame) -> list[tuple[str, str]]:
     return list(zip(votes["system_a"], votes["system_b"], strict=True))
 
 
-def _scores(evidence: Evidence, item: str, system: str) -> str:
+def _heading(evidence: Evidence, item: str, system: str) -> Html:
     scores = evidence.scores
     own = scores[(scores["item"] == item) & (scores["system"] == system)].iloc[:, 2:]
     names = in_usual_order(own.columns) if len(own) else []
-    return " \u00b7 ".join(f"{metric_label(name)} {number(own[name].iloc[0], 2)}" for name in names)
+    listed = (f"{metric_label(name)} {number(own[name].iloc[0], 2)}" for name in names)
+    return joined([tag("b", system, dir="auto"), tag("small", joined(listed, " \u00b7 "))])
 
 
 def _answers(judgements: pd.DataFrame) -> Sheet:

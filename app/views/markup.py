@@ -7,9 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from storyjury.app.views.story import STYLE
-
-_STYLE = STYLE + Path(__file__).with_name("workbench.css").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_name("workbench.css").read_text(encoding="utf-8")
 
 
 class Html(str):

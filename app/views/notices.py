@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from storyjury.app.views.wording import for_pages
 from storyjury.studies.summary import SIMULATED, TEMPLATE
 
 __all__ = ["SIMULATED", "TEMPLATE", "show_error", "show_note", "show_warning"]
@@ -25,5 +26,5 @@ def _box(text: str, colour: str, role: str) -> None:
     st.html(
         f'<div role="{role}" style="padding:.7rem 1rem;border-radius:.5rem;white-space:pre-wrap;'
         f'overflow-wrap:anywhere;background:{colour}22;border-left:4px solid {colour}">'
-        f"{escape(text)}</div>"
+        f"{escape(for_pages(text))}</div>"
     )

@@ -15,10 +15,16 @@ _REWORDINGS = {
     r" with --(features|split)\.": ".",
     r"with --init\.": "under “Start from”.",
     r"Use --protocol ": "Use the protocol ",
+    r"(with|or) --url(?=[,.])": r"\1 the server's URL",
+    r"(Add|with) --text-only": r"\1 “Text only”",
+    r"fewer --workers": "fewer “Requests at once”",
 }
+_OPTION = re.compile(r"(?<!\S)--[a-z]")
+_COMMAND = re.compile(r"\b(storyjury|pip) [a-z]")
+_NO_BOX = " That option belongs to the command line, and has no box on this page."
 
 
 def for_pages(message: str) -> str:
     for pattern, wording in _REWORDINGS.items():
         message = re.sub(pattern, wording, message)
-    return message
+    return message + _NO_BOX * bool(_OPTION.search(message) and not _COMMAND.search(message))

@@ -167,7 +167,7 @@ def histograms(
             x=alt.X(
                 "start:Q",
                 title=None,
-                axis=alt.Axis(grid=False, tickCount=5),
+                axis=alt.Axis(grid=False, tickCount=5, labelPadding=2),
                 scale=alt.Scale(zero=False, nice=False),
             ),
             x2="end:Q",
@@ -181,7 +181,7 @@ def histograms(
         names = alt.Header(labelAngle=0, labelAlign="left", labelLimit=200)
         row = alt.Row("system:N", title="Share of each system's stories", header=names)
         column = alt.Column("panel:N", title=None, sort=list(panels))
-        chart = each.facet(row=row, column=column, spacing={"row": 8, "column": 30})
+        chart = each.facet(row=row, column=column, spacing={"row": 18, "column": 30})
     else:
         each = each.encode(color=categories("system", systems))
         chart = each.facet(

@@ -10,9 +10,13 @@ from storyjury.db.systems import get_system
 from storyjury.db.workspace import Workspace
 from storyjury.engine.metrics.scoring.results import Settings
 from storyjury.engine.metrics.scoring.stored import score_systems
+from storyjury.studies.judges.run import JudgeRun
+from storyjury.studies.judges.server import ServedModel
 from tests.app.driving import cards, opener, pick
+from tests.app.trainable import add_run
 from tests.browser import Server, chromium, settle
 from tests.corpus import add_dataset
+from tests.studies.judges.stand_in import StandIn
 from tests.voting import judge_batch, make_study
 
 SYSTEMS = ["alpha", "beta", "gamma"]
@@ -34,6 +38,10 @@ def site(tmp_path_factory):
     score_systems(workspace, systems, "test", Settings("vist", ("bleu1", "cider")))
     for name in ("first", "second"):
         judge_batch(workspace, make_study(workspace, name=name), "ann")
+        with StandIn(lambda request: f"Answer: {'AB'[len(request.text) % 2]}") as model:
+            JudgeRun(workspace, name, "script", ServedModel("script", model.url)).ask_all(4)
+    for name in ("early", "late"):
+        add_run(workspace, name, dataset="toy")
     with Server(workspace) as server, chromium() as browser:
         yield server, browser
     workspace.close()
@@ -56,20 +64,24 @@ def holds(page, **choices):
 
 
 def choose_at_random(page, chance):
-    boxes = page.get_by_test_id("stMain").get_by_role("combobox", disabled=False)
-    before = page.evaluate("location.href")
-    for box in chance.sample(boxes.all(), boxes.count()):
-        box.click()
-        page.get_by_role("listbox").wait_for()
-        options = page.get_by_role("option", selected=False).all()
-        if options:
-            chance.choice(options).click()
-        page.mouse.click(900, 20)  # Closes a list that takes several.
-        if options:
+    main, before = page.get_by_test_id("stMain"), page.evaluate("location.href")
+    boxes = main.get_by_role("combobox", disabled=False).all()
+    tabs = main.get_by_role("tab", selected=False).all()
+    for control in chance.sample([*boxes, *tabs], len(boxes) + len(tabs)):
+        control.click()
+        if control in tabs or choose_option(page, chance):
             page.wait_for_function("before => location.href != before", arg=before)
             settle(page)
             return
     pytest.fail("The page offers no choice.")
+
+
+def choose_option(page, chance):
+    page.get_by_role("listbox").wait_for()
+    if options := page.get_by_role("option", selected=False).all():
+        chance.choice(options).click()
+    page.mouse.click(900, 20)  # Closes a list that takes several.
+    return bool(options)
 
 
 def shows(page, view):
@@ -78,7 +90,15 @@ def shows(page, view):
 
 @pytest.mark.parametrize(
     ("start", "steps"),
-    [("browse?sort=cider", 6), ("leaderboard", 2), ("results", 2), ("correlation", 4)],
+    [
+        ("browse?sort=cider", 6),
+        ("leaderboard", 2),
+        ("results", 2),
+        ("correlation", 4),
+        ("judges?tab=Where+they+differ", 4),
+        ("studies", 2),
+        ("runs", 1),
+    ],
 )
 def test_random_choices_are_the_same_in_a_fresh_tab_and_after_back(visit, start, steps):
     page, chance, views = visit(start), random.Random(start), []
@@ -127,3 +147,9 @@ def test_the_study_follows_from_page_to_page_and_a_wrong_name_is_said(visit):
     holds(page, tab="Export")
     page.reload()
     expect(page.get_by_role("button", name="Votes as CSV")).to_be_visible()
+
+
+def test_the_run_on_show_is_held_and_a_wrong_name_is_said(visit):
+    page = visit("runs?run=lat")
+    expect(page.get_by_text("Run: “lat” is not offered")).to_be_visible()
+    holds(page, run=page.locator("h3").first.inner_text())

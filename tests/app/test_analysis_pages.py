@@ -1,8 +1,10 @@
 """The results and correlation pages, from a first vote in Chromium to awkward studies."""
 
+import csv
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
@@ -13,7 +15,10 @@ from storyjury.db.systems import load_references, load_stories, store_system
 from storyjury.db.votes import load_votes
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.data.sample.drawing import draw_sample
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.imported import store_study
 from storyjury.studies.links import open_link
+from tests.app.driving import pick
 from tests.browser import Server, chromium, open_page, settle
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study
@@ -31,6 +36,14 @@ def add_drawn_sample(workspace, folder):
         ]
         store_system(connection, dataset, "faithful", "imported", own)
         store_system(connection, dataset, "lost", "imported", other)
+
+
+def eight_systems():
+    stories = [(f"s{n}", f"a-system-with-a-long-name-{m}") for n in range(6) for m in range(8)]
+    table = pd.DataFrame(stories, columns=["item", "system"])
+    ratings = table.assign(annotator="p", aspect="overall", rating=table.index % 5, seconds=None)
+    ratings = ratings.assign(excluded=False, surplus=False)
+    return Evidence(ratings, scores=table.assign(cider=table.index * 1.0))
 
 
 def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path):
@@ -52,6 +65,7 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
         points = page.locator('[data-testid="stVegaLiteChart"] [aria-roledescription="point"]')
         expect(points).to_have_count(5)
         expect(page.get_by_text("There is one annotator")).to_be_visible()
+        expect(page.get_by_text("lack scores")).to_have_count(0)
         expect(page.get_by_text("come from templates").first).to_be_visible()
         settle(page)
 
@@ -82,6 +96,31 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
         with page.expect_download() as download:
             page.get_by_role("button", name="PDF").first.click()
         assert download.value.path().read_bytes().startswith(b"%PDF")
+        assert download.value.suggested_filename == "trial-scatter-relevance-cider-pearson.pdf"
+
+        ringed = points.and_(page.locator('[stroke="#E5484D"]'))
+        expect(ringed).to_have_attribute("aria-label", re.compile(f"item: {tied.item}"))
+        other = votes["item"].iloc[0]
+        pick(page, "The ringed point", f"{other}: faithful vs lost")
+        expect(ringed).to_have_attribute("aria-label", re.compile(f"item: {other}"))
+
+        annotator.close()
+        server.kill()
+        app = page.get_by_test_id("stApp")
+        expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+        server.start()
+        expect(app).to_have_attribute("data-test-script-state", "running")
+        settle(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="CSV").first.click()
+        rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+        assert {"Pearson", "Pearson low", "Pearson high"} < set(rows[0])
+
+        store_study(workspace, "eight", eight_systems())
+        page.goto(server.link("correlation?study=eight"))
+        expect(points).to_have_count(48)
+        heights = [point.bounding_box()["y"] for point in points.all()]
+        assert max(heights) - min(heights) > 250
         assert "Traceback" not in server.log
 
 
@@ -120,7 +159,18 @@ def test_one_vote_of_any_kind_is_shown(cli, workspace, kind, systems):
     assert "one annotator" in shown(workspace, "results")
     text = shown(workspace, "correlation")
     assert "No correlation until 3" in text
-    assert "sj-photo" in text
+    assert "<img" in text
+    assert ("The reference" in text) == (kind == "closeness")
+
+
+def test_the_page_names_the_metric_that_is_lacking(cli, workspace):
+    add_dataset(workspace)
+    judge_batch(workspace, make_study(workspace), "ann")
+    assert cli("score", "alpha", "--metrics", "cider,length").code == 0
+    assert cli("score", "beta", "--metrics", "cider").code == 0
+    text = shown(workspace, "correlation")
+    assert "beta lack scores for Length. Add them with: storyjury score beta" in text
+    assert "--metrics length<" in text
 
 
 def test_outside_ties_with_a_constant_metric_and_markup_in_names(cli, workspace, tmp_path):

@@ -15,8 +15,8 @@ from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.engine.metrics.scoring.results import Settings
 from storyjury.engine.metrics.scoring.stored import score_systems
 from tests.app.driving import cards, opener, pick, text_file
-from tests.browser import Server, chromium, settle
-from tests.corpus import add_dataset
+from tests.browser import PHONE, Server, chromium, settle
+from tests.corpus import add_dataset, add_system
 from tests.voting import judge_batch, make_study
 
 MARKUP = "a **bold** <b>zebra</b> :smile: ."
@@ -138,8 +138,25 @@ def test_browse_sorts_by_a_gap_and_its_address_keeps_the_view(toy, visit):
     assert scores["alpha"] - scores["echo"] == pytest.approx(values[0], abs=0.06)
 
 
+def test_browse_fits_a_small_laptop_and_a_phone(toy, visit):
+    page = visit("browse?data=toy&sort=cider&of=alpha&minus=echo")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    settle(page)
+    expect(page.get_by_test_id("stPagination").get_by_text("2", exact=True)).to_be_visible()
+    page.set_viewport_size(PHONE)
+    page.wait_for_function("document.querySelector('.sj-told').offsetWidth > 300")
+
+
+def test_a_story_repeated_for_each_reference_shows_once(site, visit):
+    dataset = add_dataset(site[0].workspace, "copies", count=1, systems=())
+    add_system(site[0].workspace, dataset, "thrice", lambda _: "a zebra .", copies=3)
+    page = visit("browse?data=copies&q=zebra")
+    expect(page.locator(".sj-label", has_text="thrice")).to_have_count(1)
+
+
 def test_topics_lead_to_their_stories(toy, visit):
-    page = visit("topics?data=toy")
+    page = visit("topics?data=toy&topic=5")
+    expect(page.get_by_text("Topic: “5” is not offered")).to_be_visible()
     headers = page.locator(".sj-card > header")
     expect(headers).to_contain_text(["80.0% of sentences", "20.0% of sentences"])
     expect(headers.last).to_contain_text("cake")
@@ -165,6 +182,11 @@ def test_the_leaderboard_sets_stored_scores_beside_votes(site, toy, visit):
     with download.value.path().open(encoding="utf-8-sig") as file:
         saved = [float(row["value"]) for row in csv.DictReader(file) if row["metric"] == "cider"]
     assert saved == [score.value for score in stored]
+    assert download.value.suggested_filename == "toy-test-leaderboard.csv"
+    left, right = (
+        page.get_by_role("button", name=name).bounding_box() for name in ("CSV", "LaTeX")
+    )
+    assert right["x"] - left["x"] < 100
 
 
 def test_an_audit_started_on_its_page_is_shown_there(toy, visit):

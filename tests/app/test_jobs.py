@@ -20,6 +20,7 @@ from storyjury.app.jobs.folder import JobFolder, JobRecord
 from storyjury.app.jobs.processes import explain_failure
 from storyjury.app.jobs.telling import Telling
 from storyjury.app.views.curves import curve_points
+from storyjury.app.views.run_details import RunView, runs_table
 from storyjury.db.errors import UserError
 from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.engine.training.request import Request
@@ -157,6 +158,13 @@ def test_each_teller_fails_alone_and_the_photos_are_removed(workspace, tmp_path,
     cancelled.wait()
     assert cancelled.outcomes == {}
     assert list(scratch.iterdir()) == []
+
+
+def test_a_diverged_run_has_a_short_perplexity(workspace):
+    log = [{"event": "validation", "step": 1, "perplexity": 3.2e35, "cider": 1.234}]
+    shown = runs_table([RunView(add_run(workspace, "lost").record(), "finished", log)])
+    assert ">3.2e+35<" in shown
+    assert ">1.23<" in shown
 
 
 def test_a_long_curve_is_averaged_within_each_stage():

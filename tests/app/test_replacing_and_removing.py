@@ -243,3 +243,6 @@ def test_pages_name_no_option_that_they_lack(cli, workspace, tmp_path):
         message = cli(*arguments).err
         assert "--" in message
         assert "--" not in for_pages(message)
+    other = "Import the data set again with --photos DIR."
+    assert "belongs to the command line" in for_pages(other)
+    assert for_pages(whole := "Run `storyjury serve --url URL`.") == whole

@@ -11,7 +11,8 @@ from websockets.sync.client import connect
 from benchmarks.crowd_client import socket_annotator
 from storyjury.app.server import access
 from storyjury.app.server.launcher import STREAMLIT_OPTIONS
-from storyjury.app.views.story import StoryRow, stories_html
+from storyjury.app.views.cards import CardRow, photo_tile, story_grid
+from storyjury.app.views.markup import tag
 from storyjury.db.datasets import Photo
 from storyjury.db.server_settings import sign_in_ended
 from storyjury.db.votes import load_judgements
@@ -211,7 +212,7 @@ def test_a_backup_of_a_running_server_restores_and_its_links_go_on(server, cli, 
 
 def test_the_story_grid_escapes_text_and_stands_a_caption_in_for_a_photo():
     photos = [Photo("1", thumbnail="a.jpg", caption='"><i>'), Photo("2", caption="<i>a dog</i>")]
-    html = stories_html(photos, [StoryRow("<i>", "", ["<i>", "<i>"], "<i>", ["<i>"])])
+    html = story_grid(list(map(photo_tile, photos)), [CardRow(tag("b", "<i>"), "", ["<i>"] * 2)])
     assert "<i>" not in html
     assert "&lt;i&gt;a dog" in html
     assert html.count("<img") == 1

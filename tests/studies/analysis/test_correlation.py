@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,7 @@ from benchmarks.simulated_votes import Panel
 from storyjury.studies.analysis import correlate
 from storyjury.studies.analysis.accuracy import pairwise_accuracy
 from storyjury.studies.analysis.coefficients import coefficients
+from storyjury.studies.charts.metrics import histograms
 from tests.studies.analysis.tables import grid, renamed, with_sides_swapped
 
 SCIPY = {
@@ -189,3 +191,24 @@ def test_what_cannot_be_estimated_is_explained(ratings, metric, reason):
 def test_tiny_scores_keep_their_order():
     found = correlate(*rated([1, 2, 3, 5], {"m": [1e-200, 1e-190, 1e-180, 1e-170]}))
     assert found.story_level["value"].tolist()[1:3] == pytest.approx([1, 1])
+
+
+def test_scores_apart_only_by_rounding_error_pick_no_winner():
+    votes = pd.DataFrame({"item": range(6), "annotator": "p", "aspect": "overall"})
+    votes = votes.assign(system_a="x", system_b="y", choice=["tie"] * 3 + ["a"] * 3)
+    own = pd.DataFrame({"item": range(6), "system": "x", "cider": 50.0 + np.arange(6)})
+    rival = own.assign(system="y", cider=own["cider"] - ([6e-14] * 3 + [1, 2, 3]))
+    assert (rival["cider"] < own["cider"]).all()
+    found = correlate(votes, pd.concat([own, rival]))
+    assert found.points["score"].tolist()[:3] == [0, 0, 0]
+    assert found.accuracy[["plain", "threshold"]].values.tolist() == [[1, 0]]
+
+
+def test_a_histogram_spans_its_scores(found):
+    aspect, metric = found.stories[["aspect", "metric"]].iloc[0]
+    shifted = replace(found, stories=found.stories.assign(score=found.stories["score"] + 100))
+    bars = histograms(shifted, aspect, [metric]).data
+    bars = bars[bars["panel"] == bars["panel"][0]]
+    scores = shifted.stories.query("aspect == @aspect and metric == @metric")["score"]
+    assert bars["start"].min() == pytest.approx(scores.min())
+    assert bars.groupby("system")["share"].sum().tolist() == pytest.approx([1] * 5)
