@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine
@@ -43,6 +43,12 @@ class Workspace:
     def read(self) -> AbstractContextManager[Connection]:
         return self.engine.connect()
 
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        """For reads that must agree with each other, whatever is written meanwhile."""
+        if self.engine.name == "sqlite":  # Where every transaction is one.
+            return self.read()
+        return self.engine.connect().execution_options(isolation_level="REPEATABLE READ")
+
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction: committed if the block ends well, rolled back otherwise."""
@@ -66,3 +72,12 @@ class Workspace:
 
     def resolve(self, stored_path: str) -> Path:
         return self.root / stored_path
+
+
+def opened(workspace: Workspace | Path | str) -> AbstractContextManager[Workspace]:
+    """One that is given by its folder is closed afterwards."""
+    return (
+        nullcontext(workspace)
+        if isinstance(workspace, Workspace)
+        else closing(Workspace(workspace))
+    )

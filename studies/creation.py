@@ -14,6 +14,7 @@ from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.holdings import story_counts
 from storyjury.db.items import Item, load_items, replace_items
 from storyjury.db.judges import load_replies
+from storyjury.db.originals import load_original
 from storyjury.db.schema.base import now
 from storyjury.db.studies import (
     Study,
@@ -27,6 +28,7 @@ from storyjury.db.studies import (
 from storyjury.db.systems import HUMAN, get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.studies.design import Design, design_of
+from storyjury.studies.repeating.changes import changes
 from storyjury.studies.sampling import plan_items
 
 _QUOTED_CHARACTERS = 70
@@ -73,7 +75,11 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
             )
         if "simulated" in changed:
             raise UserError("`simulated` cannot change. Give the new design another name.")
-        planned = plan_items(workspace, connection, dataset, design) if judged else None
+        if judged and (original := load_original(connection, study.id)):
+            changes(original["design"], design)
+            planned = load_items(connection, study.id)  # A new sample would not be the original's.
+        else:
+            planned = plan_items(workspace, connection, dataset, design) if judged else []
         if changed and not overwrite:
             lines = [f"There is already a study {study.name!r}. A revision changes:"]
             lines += (f"  {change}" for change in _changes(old, stored))

@@ -1,6 +1,6 @@
 """Keeps outside judgements as a study, adds scores to it, exports it and deletes it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pandas as pd
@@ -39,8 +39,12 @@ def store_study(
     *,
     overwrite: bool = False,
 ) -> Evidence:
-    """Keep what was read from files as a study, all or nothing, with annotators as pseudonyms."""
-    table = evidence.judgements
+    """Keep what was read from files as a study, all or nothing, with annotators as pseudonyms.
+
+    A system that the evidence leaves out is not stored.
+    """
+    table, gone = evidence.kept, evidence.narrowing.without
+    evidence = replace(evidence, scores=evidence.scores[~evidence.scores["system"].isin(gone)])
     if table.empty:
         raise UserError("The files hold no judgements, so there is nothing to store.")
     if evidence.model_labelled:
@@ -62,7 +66,7 @@ def store_study(
         **_reading(evidence),
         "notes": evidence.notes,
     }
-    texts = [(*story, text) for story, text in evidence.texts.items()]
+    texts = [(*story, text) for story, text in evidence.texts.items() if story[1] not in gone]
     with workspace.write() as connection:
         dataset_id = get_dataset(connection, dataset).id if dataset else None
         _make_room(connection, name, overwrite)

@@ -1,16 +1,19 @@
 """The facts that a paper's methods section needs. They hold no id, link or code."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from sqlalchemy import Connection
 
 from storyjury.db.annotators import list_annotators
 from storyjury.db.studies import Study
+from storyjury.db.votes import Judgement, load_judgements
 from storyjury.studies.design import Design, design_of
 from storyjury.studies.questionnaire import QuestionTotals, questionnaire_totals
 from storyjury.studies.screens import instructions
-from storyjury.studies.status import study_status
+from storyjury.studies.status import CUT_SHORT, StudyStatus, study_status
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +34,14 @@ class StudyFacts:
     median_seconds: float | None
     screened_out: int  # They are not among the `annotators`.
     questionnaire: list[QuestionTotals]  # With rare typed answers pooled.
+    dates: tuple[date, date] | None  # Of the first answer and the last, in UTC.
+    batch_minutes: list[float]  # For each whole batch of an annotator who is not excluded.
 
 
 def describe_study(connection: Connection, study: Study) -> StudyFacts:
-    design, status = design_of(study), study_status(connection, study)
+    judgements = load_judgements(connection, study.id)
+    design, status = design_of(study), study_status(connection, study, judgements)
+    days = [judged.answered_at.date() for judged in judgements]
     people = [person for person in status.annotators if person.median_seconds is not None]
     no_codes = dict.fromkeys(
         ("completion_code", "no_consent_code", "failed_code", "screened_out_code")
@@ -59,4 +66,22 @@ def describe_study(connection: Connection, study: Study) -> StudyFacts:
         questionnaire=questionnaire_totals(
             design.questionnaire, list_annotators(connection, study.id)
         ),
+        dates=(min(days), max(days)) if days else None,
+        batch_minutes=_batch_minutes(status, judgements),
     )
+
+
+def _batch_minutes(status: StudyStatus, judgements: Sequence[Judgement]) -> list[float]:
+    finished = {
+        person.annotator: person.batches
+        for person in status.annotators
+        if person.exclusion is None and CUT_SHORT not in person.flags
+    }
+    seconds: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for judged in judgements:
+        seconds[judged.annotator][judged.batch] += judged.seconds
+    return [
+        seconds[person][batch] / 60
+        for person, count in finished.items()
+        for batch in sorted(seconds[person])[:count]
+    ]

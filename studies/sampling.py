@@ -36,7 +36,7 @@ def plan_items(
     written, set_aside = _written(workspace, connection, dataset, design), design.examples
     in_split = load_sequences(connection, dataset.id, design.split)
     sequences = [sequence for sequence in in_split if sequence.key not in set_aside]
-    pictured = [sequence for sequence in sequences if _has_photos(workspace, sequence)]
+    pictured = [sequence for sequence in sequences if has_photos(workspace, sequence)]
     # A sequence's place depends only on the seed and its key, so studies of one seed share items.
     pictured.sort(key=lambda sequence: Random(f"{design.seed} {sequence.key}").random())
     usable = [s for s in pictured if all(s.id in told[name] for name in needed)]
@@ -71,7 +71,7 @@ def _written(
             said = f"`{key}.{number}.sequence` is {example.sequence!r:.60}, which"
             if sequence is None:
                 raise UserError(f"{said} {dataset.name!r} does not have. Browse shows the ids.")
-            if not _has_photos(workspace, sequence):
+            if not has_photos(workspace, sequence):
                 raise UserError(f"{said} lacks a photo. Choose another.")
             photos = len(sequence.photos)
             texts = filter(None, [*example.stories, example.reference])
@@ -121,7 +121,7 @@ def _stories(connection: Connection, dataset: Dataset, name: str, split: str) ->
     return dict(by_sequence)
 
 
-def _has_photos(workspace: Workspace, sequence: PhotoSequence) -> bool:
+def has_photos(workspace: Workspace, sequence: PhotoSequence) -> bool:
     return all(
         photo.thumbnail and (workspace.thumbnails / photo.thumbnail).is_file()
         for photo in sequence.photos

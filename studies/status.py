@@ -19,6 +19,7 @@ from storyjury.studies.links import completion_code
 from storyjury.studies.questionnaire import QuestionTotals, questionnaire_totals
 
 RETURNED = "returned on Prolific"  # The reason for an exclusion that also ends payment.
+CUT_SHORT = "batch cut short"
 _SCREENS_TO_JUDGE_SPEED = 3
 _SCREENS_TO_JUDGE_HABIT = 6
 _HABIT_SHARE = 0.95
@@ -146,7 +147,7 @@ def _annotator_status(
     failed = sum(judged.passed is False for judged in work)
     flags = flags_for(design, work)
     if who.cut_short and who.exclusion is None:
-        flags.append("batch cut short")
+        flags.append(CUT_SHORT)
     if study.simulated or not (given or under_way):
         payment = "none"
     elif who.exclusion == RETURNED:

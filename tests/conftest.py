@@ -62,6 +62,12 @@ def java():
         pytest.skip("needs Java: apt-get install default-jre-headless")
 
 
+@pytest.fixture(scope="session")
+def pdflatex():
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex: apt-get install texlive-latex-recommended")
+
+
 @pytest.fixture
 def postgres_url():
     """A new, empty PostgreSQL database."""

@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-SLOW_FIXTURES = {"java", "postgres_url", "reference_data", "train"}
+SLOW_FIXTURES = {"java", "pdflatex", "postgres_url", "reference_data", "train"}
 SLOW_NAMES = {"subprocess", "multiprocessing", "AppTest"}
 SLOW_IMPORTS = {"tests.browser", "tests.app.driving", "torch"}
 

@@ -36,7 +36,7 @@ def test_the_reference_lists_every_command_and_option():
     assert {command_in(usage): set(options.split()) for usage, options in rows} == COMMANDS
 
 
-@pytest.mark.parametrize("module", ["engine.metrics.api", "studies.analysis"])
+@pytest.mark.parametrize("module", ["engine.metrics.api", "studies.analysis", "studies.report.api"])
 def test_the_reference_lists_every_python_name(module):
     names = re.search(rf"^\| `storyjury\.{module}` \|(.+?)\|", REFERENCE, re.MULTILINE)[1]
     assert set(re.findall(r"\w+", names)) == set(import_module(f"storyjury.{module}").__all__)

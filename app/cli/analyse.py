@@ -30,6 +30,7 @@ def analyse(
     item_before: outside.ItemBefore = None,
     aspect: outside.Aspect = None,
     turing: outside.Turing = False,
+    without: outside.Without = None,
     looks: Annotated[
         int | None, typer.Option(help="Replay the votes in order, stopping at a win on a look.")
     ] = None,
@@ -62,14 +63,14 @@ def analyse(
 
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
-    evidence = outside.gather(context, study, files, store, data, overwrite)
+    evidence = outside.gather(context, study, files, store, data, overwrite, without)
     if looks is None and planned is None and not deciding:
         results = evidence.results()
     elif evidence.progress.schedule:
         raise UserError("This study has looks of its own. Leave out --looks and its options.")
     else:
         results = analysis.analyse(
-            evidence.judgements, looks=looks, planned=planned, deciding=deciding or ()
+            evidence.kept, looks=looks, planned=planned, deciding=deciding or ()
         )
         results = replace(results, interim=bool(evidence.progress.interim))
     if "length_a" not in results.pairs and not store:
@@ -94,12 +95,8 @@ def correlate(
     item_before: outside.ItemBefore = None,
     aspect: outside.Aspect = None,
     turing: outside.Turing = False,
-    average: Annotated[
-        bool, typer.Option("--average", help="Average each story's ratings first.")
-    ] = False,
-    without: Annotated[
-        list[str] | None, typer.Option(metavar="SYSTEM", help="Leave this system out.")
-    ] = None,
+    average: outside.Average = False,
+    without: outside.Without = None,
     compare_by: Annotated[
         str, typer.Option(metavar="NAME", help="Test metrics by pearson or spearman.")
     ] = "pearson",
@@ -129,8 +126,8 @@ def correlate(
         raise UserError("--lower-is-better goes with --scores FILE. Stored scores know their own.")
     layout = outside.layout(column, answer, item_before, aspect, lower_is_better)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
-    evidence = outside.gather(context, study, files, store, data, overwrite)
-    found = evidence.correlations(without or (), average=average, compare_by=compare_by, seed=seed)
+    evidence = outside.gather(context, study, files, store, data, overwrite, without)
+    found = evidence.correlations(average=average, compare_by=compare_by, seed=seed)
     shown = [s for name, s in correlation_sheets(found).items() if full or name not in LONG_SHEETS]
     printed = found.to_dict() | {"signatures": evidence.signatures}
     printed["notes"] = [*evidence.score_notes, *found.notes]

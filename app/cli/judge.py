@@ -186,9 +186,7 @@ def check(
     item_before: outside.ItemBefore = None,
     aspect: outside.Aspect = None,
     turing: outside.Turing = False,
-    without: Annotated[
-        list[str] | None, typer.Option(metavar="SYSTEM", help="Leave this system out.")
-    ] = None,
+    without: outside.Without = None,
     epsilon: Annotated[
         float, typer.Option(help="The alt-test's margin: 0.1 crowd, 0.15 skilled, 0.2 expert.")
     ] = 0.1,
@@ -203,7 +201,7 @@ def check(
         raise UserError("Add --judges FILE: a table like people's, with judges as annotators.")
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
-    evidence = outside.gather(context, study, files)
+    evidence = outside.gather(context, study, files, without=without)
     earlier = len(evidence.read)
     evidence.add_judges(judges or [], layout)
     say_read(evidence.read[earlier:])
@@ -211,7 +209,7 @@ def check(
     if models.answers.empty and not models.records:
         cure = f"`storyjury judge run {study}` asks one, and --judges reads a file of answers."
         raise UserError("The judges' files hold no answers." if judges else f"No judge yet. {cure}")
-    found = check_evidence(evidence, epsilon, without or [])
+    found = check_evidence(evidence, epsilon)
     verdicts = judge_verdicts(found, models)
     printed = found.to_dict() | models.to_dict()
     printed |= {"verdicts": verdicts, "notes": judge_notes(found, models)}

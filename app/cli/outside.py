@@ -17,7 +17,7 @@ from storyjury.app.cli.shell import (
     say_read,
     warn_of_unused,
 )
-from storyjury.db.errors import UserError
+from storyjury.db.errors import UserError, some_of
 
 if TYPE_CHECKING:
     from storyjury.db.files.layouts import Layout
@@ -72,6 +72,10 @@ Turing = Annotated[
     bool,
     typer.Option("--turing", help="The votes in the files are a Turing test against `human`."),
 ]
+Without = Annotated[
+    list[str] | None, _option("--without", "SYSTEM", "Leave this system out. May be repeated.")
+]
+Average = Annotated[bool, typer.Option("--average", help="Average each story's ratings first.")]
 Store = Annotated[
     str | None,
     _option("--store", "NAME", "Keep the files as a study of this name, or --scores with it."),
@@ -129,6 +133,7 @@ def gather(
     store: str | None = None,
     data: str | None = None,
     overwrite: bool = False,
+    without: list[str] | None = None,
 ) -> "Evidence":
     """The judgements of the one source that was named, stored first if that was asked."""
     from storyjury.db.files.account import Account
@@ -163,18 +168,21 @@ def gather(
         if store:
             scores, workspace = list(files.scores), open_workspace(context)
             evidence = add_scores(workspace, study, scores, files.layout, overwrite=overwrite)
-            say(f"Stored the scores with the study {study!r}.")
+            whole = ", which keeps every system" * bool(without)
+            say(f"Stored the scores with the study {study!r}{whole}.")
         else:
             add_score_files(open_workspace(context), evidence, files.scores, files.layout)
         idle = () if files.scores else ("--column", "--item-before")
         warn_of_unused(context, "on a stored study", "--answer", "--aspect", "--turing", *idle)
         say_read([own, *evidence.read[earlier:]])
-        return evidence
+        return evidence.narrowed(without or ())
     evidence = read_evidence(files)
     say_read(evidence.read)
+    evidence = evidence.narrowed(without or ())
     if store:
         stored = store_study(open_workspace(context), store, evidence, data, overwrite=overwrite)
-        say(f"Stored as the study {store!r}.")
+        gone = f", without {some_of(without)}" if without else ""
+        say(f"Stored as the study {store!r}{gone}.")
         notes = [*evidence.score_notes, *stored.score_notes]
         return replace(stored, score_notes=notes)
     return evidence

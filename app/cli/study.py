@@ -68,7 +68,7 @@ def create(
     as_json: JsonFlag = False,
 ) -> None:
     """Create an open study from a TOML file."""
-    from storyjury.studies.creation import create_study, design_warnings, size_in_words
+    from storyjury.studies.creation import create_study
     from storyjury.studies.design import read_design
 
     design, workspace = read_design(file), open_workspace(context)
@@ -79,6 +79,41 @@ def create(
             raise
         say(question.stakes)
         created = create_study(workspace, design, overwrite=True)
+    _announce(workspace, created, as_json)
+
+
+@group.command()
+def repeat(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="REPORT_DIR", help="Another study's report.")],
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="For the new study.")],
+    data: Annotated[
+        str | None, typer.Option(metavar="DATASET", help="If the data set has another name here.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Create a study with the design, items and stories of a published one.
+
+    \b
+    To use your own consent text or panel codes, edit design.toml in the folder first.
+    Example:
+      storyjury study repeat first-study-report --name first-study-again
+    """
+    from storyjury.studies.repeating.repeat import repeat_study
+
+    workspace = open_workspace(context)
+    created, added = repeat_study(workspace, folder, name, data)
+    for system, stored in added.items():
+        why = f", since {system!r} tells other stories here" * (stored != system)
+        say(f"The study's stories by {system} are stored as the system {stored!r}{why}.")
+    _announce(workspace, created, as_json)
+
+
+def _announce(workspace: "Workspace", created: "Study", as_json: bool) -> None:
+    from storyjury.studies.creation import design_warnings, size_in_words
+    from storyjury.studies.design import design_of
+
+    design = design_of(created)
     if as_json:
         print_json(created.design)
     else:

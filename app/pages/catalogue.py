@@ -23,4 +23,5 @@ PAGES = (
     PageEntry("results", "Results", ":material/bar_chart:", "People"),
     PageEntry("correlation", "Metrics against people", ":material/scatter_plot:", "People"),
     PageEntry("judges", "Judges", ":material/gavel:", "People"),
+    PageEntry("report", "Report", ":material/description:", "People"),
 )

@@ -11,7 +11,10 @@ from storyjury.app.views.findings import (
     begin_findings,
     chart_downloads,
     choose_aspect,
+    choose_coefficient,
     choose_study,
+    choose_systems,
+    correlated,
     show_chart,
     show_notes,
     show_sheets,
@@ -21,12 +24,10 @@ from storyjury.app.views.markup import show_caption
 from storyjury.db.metric_table import metric_label
 from storyjury.db.systems import get_system, load_stories
 from storyjury.db.workspace import Workspace
-from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import records
 from storyjury.studies.charts import metrics as charts
 from storyjury.studies.report.sheets import correlation_sheets
-from storyjury.studies.report.wording import COEFFICIENT_NAMES
 
 _QUICK_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider")
 _LISTED_POINTS = 1000
@@ -42,6 +43,8 @@ def render(workspace: Workspace) -> None:
     pickers = begin_findings("Metrics against people")
     if (evidence := choose_study(workspace, pickers)) is None:
         return
+    if (evidence := choose_systems(evidence, pickers)) is None:
+        return
     show_notes(evidence.score_notes)
     ready = evidence.scores.dropna(subset="cider")["system"] if "cider" in evidence.scores else ()
     lacking = sorted(set(evidence.unscored) - set(ready))
@@ -52,10 +55,7 @@ def render(workspace: Workspace) -> None:
     average = "rating" in evidence.judgements and address.switch(
         "Average each story's ratings first", "average"
     )
-    # As text, because Streamlit hashes only a sample of a large frame.
-    content = evidence.judgements.to_csv() + evidence.scores.to_csv()
-    content += evidence.judges.answers.to_csv() + str(sorted(evidence.lower_is_better))
-    found = _correlate(content, evidence.turing, average, evidence)
+    found = correlated(evidence, average=average)
     if found.points.empty:
         show_notes(found.notes)
         return
@@ -66,9 +66,7 @@ def render(workspace: Workspace) -> None:
         scored = found.points["metric"][found.points["aspect"] == aspect].unique().tolist()
         offered = list(dict.fromkeys(charts.featured(scored) + scored))
         metric = address.choose("Metric", offered, "metric", metric_label)
-        coefficient = address.choose(
-            "Coefficient", list(COEFFICIENT_NAMES), "coefficient", COEFFICIENT_NAMES.__getitem__
-        )
+        coefficient = choose_coefficient()
     left, right = st.columns([6, 5], gap="medium")
     point = _show_point(workspace, evidence, charts.points_of(found, aspect, metric))
     with left:
@@ -95,11 +93,6 @@ def render(workspace: Workspace) -> None:
     histograms = charts.histograms(found, aspect, shown, caveat)
     show_chart(histograms, "-".join(["histograms", aspect, *shown]), stretch=False)
     show_sheets(correlation_sheets(found), caveat)
-
-
-@st.cache_resource(max_entries=8, show_spinner="Correlating")
-def _correlate(content: str, turing: bool, average: bool, _evidence: Evidence) -> Correlations:
-    return _evidence.correlations(average=average)
 
 
 def _score(workspace: Workspace, evidence: Evidence, systems: list[str]) -> None:

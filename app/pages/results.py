@@ -8,6 +8,7 @@ from storyjury.app.views.findings import (
     begin_findings,
     choose_aspect,
     choose_study,
+    choose_systems,
     show_chart,
     show_notes,
     show_sheet,
@@ -23,6 +24,8 @@ from storyjury.studies.report.verdicts import verdicts
 def render(workspace: Workspace) -> None:
     pickers = begin_findings("Results")
     if (evidence := choose_study(workspace, pickers)) is None:
+        return
+    if (evidence := choose_systems(evidence, pickers)) is None:
         return
     results, caveat = evidence.results(), " ".join(evidence.caveats)
     if lines := verdicts(results, evidence.turing):

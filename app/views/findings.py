@@ -1,4 +1,4 @@
-"""What the results and correlation pages share: the study picker, tables, charts and notes."""
+"""What the results, correlation and report pages share: their pickers, tables, charts and notes."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -18,14 +18,18 @@ from storyjury.app.views.markup import (
     table,
     tag,
 )
-from storyjury.app.views.notices import show_note, show_warning
-from storyjury.db.files.latex import latex_table
+from storyjury.app.views.notices import show_error, show_note, show_warning
+from storyjury.db.errors import UserError
 from storyjury.db.studies import list_studies
 from storyjury.db.workspace import Workspace
 from storyjury.studies.analysis import load_study
+from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.narrowing import systems_of
 from storyjury.studies.charts.export import chart_bytes
+from storyjury.studies.report.sheet import Bold
 from storyjury.studies.report.sheets import LONG_SHEETS, Sheet
+from storyjury.studies.report.wording import COEFFICIENT_NAMES
 
 
 def begin_findings(title: str) -> DeltaGenerator:
@@ -40,6 +44,13 @@ def choose_aspect(aspects: Sequence[str]) -> str:
 
 def choose_study(workspace: Workspace, pickers: DeltaGenerator) -> Evidence | None:
     """The chosen study, or None with a word on why there is nothing to show."""
+    if (name := choose_study_name(workspace, pickers)) is None:
+        return None
+    evidence = load_study(workspace, name)
+    return evidence if has_judgements(evidence) else None
+
+
+def choose_study_name(workspace: Workspace, pickers: DeltaGenerator) -> str | None:
     with workspace.read() as connection:
         studies = sorted(list_studies(connection), key=lambda study: study.simulated)
     if not studies:
@@ -52,14 +63,58 @@ def choose_study(workspace: Workspace, pickers: DeltaGenerator) -> Evidence | No
     with pickers:
         name = address.choose("Study", [study.name for study in studies], "study", carried=True)
         st.button("Refresh", icon=":material/refresh:", help="Read the newest votes.")
-    evidence = load_study(workspace, name)
+    return name
+
+
+def has_judgements(evidence: Evidence) -> bool:
+    """Says so if it has none, and shows its caveats."""
     if evidence.caveats:
         show_warning(" ".join(evidence.caveats))
     if evidence.judgements.empty:
-        links = {"This study's links": page_url("studies", study=name)}
+        links = {"This study's links": page_url("studies", study=address.read("study"))}
         show_next_step("There are no votes yet. This page fills as people vote.", links=links)
+    return not evidence.judgements.empty
+
+
+def choose_left_out(evidence: Evidence) -> list[str]:
+    systems = sorted(systems_of(evidence.judgements))
+    if len(systems) <= (1 if "rating" in evidence.judgements else 2):
+        return []
+    return address.choose_many("Leave out", systems, "without", placeholder="No system")
+
+
+def choose_systems(evidence: Evidence, pickers: DeltaGenerator) -> Evidence | None:
+    """The study without the systems that are left out, or None if nothing remains."""
+    with pickers:
+        without = choose_left_out(evidence)
+    try:
+        return evidence.narrowed(without)
+    except UserError as error:
+        show_error(str(error))
         return None
-    return evidence
+
+
+def choose_coefficient() -> str:
+    names = COEFFICIENT_NAMES
+    return address.choose("Coefficient", list(names), "coefficient", names.__getitem__)
+
+
+def correlated(
+    evidence: Evidence, *, average: bool, compare_by: str = "pearson", seed: int = 0
+) -> Correlations:
+    """`Evidence.correlations`, kept from one drawing of a page to the next."""
+    # As text, because Streamlit hashes only a sample of a large frame.
+    tables = (evidence.judgements, evidence.scores, evidence.judges.answers)
+    about = (evidence.turing, evidence.narrowing, sorted(evidence.lower_is_better))
+    content = "".join(table.to_csv() for table in tables) + repr(about)
+    return _correlated(content, average, compare_by, seed, evidence)
+
+
+@st.cache_resource(max_entries=8, show_spinner="Correlating")
+def _correlated(
+    content: str, average: bool, compare_by: str, seed: int, _evidence: Evidence
+) -> Correlations:
+    return _evidence.correlations(average=average, compare_by=compare_by, seed=seed)
 
 
 def show_notes(notes: Sequence[str]) -> None:
@@ -78,17 +133,17 @@ def show_sheets(sheets: Mapping[str, Sheet], caveat: str) -> None:
 
 
 def show_sheet(sheet: Sheet, caveat: str = "", *, downloads: bool = True) -> None:
-    cells = table(sheet.header, sheet.rows, sheet.text_columns)
+    rows = ([tag("b", cell) if isinstance(cell, Bold) else cell for cell in r] for r in sheet.rows)
+    cells = table(sheet.header, rows, sheet.text_columns, sheet.spans)
     show(tag("div", cells, style="max-height: 48rem; overflow-y: auto"))
     if sheet.caption:
         show_caption(sheet.caption)
     if not downloads:
         return
     name = "-".join(sheet.title.lower().replace(",", "").split())
-    caption = " ".join(filter(None, [f"{sheet.title}.", caveat, sheet.caption]))
     files = {
         "CSV": sheet.csv(caveat),
-        "LaTeX": latex_table(sheet.header, sheet.rows, caption, f"tab:{name}", sheet.text_columns),
+        "LaTeX": sheet.latex(f"{address.read('study')}-{name}", caveat),
     }
     with st.container(horizontal=True):
         for (label, text), suffix in zip(files.items(), ("csv", "tex"), strict=True):

@@ -34,15 +34,22 @@ def link(text: str, page: str, **parameters: object) -> Html:
     return tag("a.sj-link", text, href=page_url(page, **parameters))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> Html:
-    """The first `text_columns` are set left and the rest right."""
+def table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    text_columns: int = 1,
+    spans: Sequence[tuple[str, int]] = (),
+) -> Html:
+    """The first `text_columns` are set left and the rest right. `spans` head several columns."""
 
     def line(cell: str, cells: Sequence[str]) -> Html:
         kinds = (cell + ".sj-number" * (n >= text_columns) for n in range(len(cells)))
         return tag("tr", *map(tag, kinds, cells))
 
     body = tag("tbody", *(line("td", row) for row in rows))
-    return tag("div.sj-table", tag("table", tag("thead", line("th", header)), body))
+    above = [tag("th", name, colspan=str(n), style="text-align: center") for name, n in spans]
+    head = tag("thead", *[tag("tr", *above)] * bool(above), line("th", header))
+    return tag("div.sj-table", tag("table", head, body))
 
 
 def begin_page(title: str) -> None:

@@ -33,6 +33,14 @@ studies = Table(
     Column("closed_at", UtcTime),
 )
 
+# What a repeated study knows of its original: its design and findings, in a versioned record.
+originals = Table(
+    "originals",
+    metadata,
+    Column("study_id", ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
+    Column("record", JSON, nullable=False),
+)
+
 items = Table(
     "items",
     metadata,

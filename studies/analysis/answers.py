@@ -7,6 +7,7 @@ import pandas as pd
 
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis.frames import answers_of
+from storyjury.studies.analysis.narrowing import WHOLE, Narrowing
 from storyjury.studies.analysis.progress import Progress
 from storyjury.studies.analysis.rankings import analyse_rankings
 from storyjury.studies.analysis.ratings import analyse_ratings
@@ -47,10 +48,14 @@ def analyse(
     return analyse_votes(judgements, Schedule(looks, planned, aspects))
 
 
-def analyse_so_far(judgements: pd.DataFrame, progress: Progress) -> Results:
+def analyse_so_far(
+    judgements: pd.DataFrame, progress: Progress, narrowing: Narrowing = WHOLE
+) -> Results:
     """A study's results under its own design."""
     if progress.schedule:
-        results = analyse_votes(judgements, progress.schedule, progress.looks, progress.ended)
+        results = analyse_votes(
+            judgements, progress.schedule, progress.looks, progress.ended, narrowing
+        )
     else:
-        results = analyse(judgements)
+        results = analyse(narrowing.judgements(judgements))
     return replace(results, notes=[*progress.notes, *results.notes], interim=bool(progress.interim))

@@ -49,6 +49,7 @@ class Correlations:
     seed: int = 0
     notes: list[str] = field(default_factory=list)
     lower_is_better: list[str] = field(default_factory=list)
+    several_annotators: bool = False
 
     @property
     def disagreements(self) -> pd.DataFrame:
@@ -159,7 +160,10 @@ def correlate(
             f"Lower is better for {some_of(map(metric_label, lower), len(lower))}, so a negative "
             "correlation agrees with people. Accuracy, comparisons and disagreements allow for it."
         )
-    return Correlations(**tables, seed=seed, notes=lines, lower_is_better=lower)
+    several = bool(judgements.groupby("aspect")["annotator"].nunique().max() > 1)
+    return Correlations(
+        **tables, seed=seed, notes=lines, lower_is_better=lower, several_annotators=several
+    )
 
 
 def _merits(scores: pd.DataFrame, lower: Collection[str]) -> pd.DataFrame:

@@ -12,13 +12,16 @@ from storyjury.db.files.cells import Invalid, Reading
 from storyjury.db.files.judgements import read_rankings, read_ratings, read_votes
 from storyjury.db.files.layouts import TEXTS, Layout
 from storyjury.db.files.scores import read_scores
+from storyjury.db.metric_table import in_usual_order
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN
 from storyjury.studies.analysis.answers import analyse_so_far
 from storyjury.studies.analysis.correlation import Correlations, correlate
-from storyjury.studies.analysis.frames import PAIR, answers_of, is_closeness, rankings
+from storyjury.studies.analysis.frames import PAIR, answers_of, rankings
 from storyjury.studies.analysis.judge_evidence import Judges
 from storyjury.studies.analysis.lengths import add_lengths
+from storyjury.studies.analysis.narrowing import WHOLE, Narrowing, systems_shown
+from storyjury.studies.analysis.originals import Original, beside_original
 from storyjury.studies.analysis.progress import Progress
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.kinds import KINDS
@@ -63,6 +66,8 @@ class Evidence:
     score_notes: list[str] = field(default_factory=list)
     progress: Progress = field(default_factory=Progress)
     judges: Judges = field(default_factory=Judges)  # Never among the judgements.
+    narrowing: Narrowing = WHOLE
+    original: Original | None = None  # The study that this one repeats.
 
     @property
     def model_labelled(self) -> bool:
@@ -89,38 +94,57 @@ class Evidence:
         }
         return [label for label, holds in labels.items() if holds]
 
+    @property
+    def metrics(self) -> list[str]:
+        return in_usual_order(self.scores.columns[2:])
+
+    @property
+    def kept(self) -> pd.DataFrame:
+        """The judgements that are not left out."""
+        return self.narrowing.judgements(self.judgements)
+
+    def narrowed(
+        self, without: Sequence[str] = (), aspects: Sequence[str] = (), metrics: Sequence[str] = ()
+    ) -> "Evidence":
+        """Without these systems, and with only these aspects and metrics if any are named."""
+        narrowing = Narrowing(tuple(without), tuple(aspects))
+        narrowing.check(self.judgements)
+        for name in set(metrics) - set(self.metrics):
+            raise unknown_name("scored metric", name, self.metrics)
+        chosen = list(metrics or self.scores.columns[2:])
+        return replace(
+            self,
+            narrowing=narrowing,
+            scores=self.scores[["item", "system", *chosen]],
+            lower_is_better=self.lower_is_better & set(chosen),
+            notes=[*self.notes, *filter(None, [narrowing.note(self.judgements)])],
+        )
+
     def results(self) -> Results:
-        """`analyse`, under the study's own design."""
-        return analyse_so_far(self.judgements, self.progress)
+        """`analyse`, under the study's own design, and beside any original that it repeats."""
+        results = analyse_so_far(self.judgements, self.progress, self.narrowing)
+        if self.original is None:
+            return results
+        # Both conclusions must be corrected over the same tests.
+        whole = analyse_so_far(self.judgements, self.progress) if self.narrowing else results
+        repeat = self.narrowing.rows(beside_original(whole, self.original))
+        return replace(results, repeat=repeat, notes=[*self.original.notes, *results.notes])
 
     def correlations(
-        self,
-        without: Sequence[str] = (),
-        *,
-        average: bool = False,
-        compare_by: str = "pearson",
-        seed: int = 0,
+        self, *, average: bool = False, compare_by: str = "pearson", seed: int = 0
     ) -> Correlations:
         """`correlate`, with all that is known of the study, its metrics and its judges."""
+        judges = self.judges.as_metrics()
         return correlate(
-            self.without(without),
+            self.kept,
             self.scores,
             turing=self.turing,
             average=average,
             compare_by=compare_by,
             seed=seed,
-            judges=self.judges.as_metrics(),
+            judges=None if judges is None else self.narrowing.judgements(judges),
             lower_is_better=self.lower_is_better,
         )
-
-    def without(self, systems: Sequence[str]) -> pd.DataFrame:
-        """The judgements that involve none of these systems."""
-        if not systems:
-            return self.judgements
-        known = set(_systems_shown(self.judgements).melt()["value"].dropna())
-        for name in set(systems) - known:
-            raise unknown_name("judged system", name, known)
-        return leaving_out(self.judgements, systems)
 
     def on_point(self, aspect: str, item: str, systems: Sequence[str]) -> pd.DataFrame:
         """The judgements of one item that involve all of these systems."""
@@ -131,7 +155,7 @@ class Evidence:
             return table[
                 table["system"].isin(systems).groupby(vote).transform("sum") == len(systems)
             ]
-        return table[_systems_shown(table).isin(systems).sum(axis=1) == len(systems)]
+        return table[systems_shown(table).isin(systems).sum(axis=1) == len(systems)]
 
     def add_scores(self, paths: Sequence[Path], layout: Layout | None = None) -> list[str]:
         """Add the metrics in these files. Returns the stored ones that they replace."""
@@ -174,10 +198,6 @@ class Evidence:
         self.notes += _without_folders(reading.notes, paths)
 
 
-def leaving_out(table: pd.DataFrame, systems: Sequence[str]) -> pd.DataFrame:
-    return table[~_systems_shown(table).isin(systems).any(axis=1)] if systems else table
-
-
 def _without_folders(notes: list[str], paths: Sequence[Path]) -> list[str]:
     """Notes are published in reports, so they name a file as briefly as tells it apart."""
     files = sorted(map(Path, paths), key=lambda path: -len(str(path)))
@@ -185,12 +205,6 @@ def _without_folders(notes: list[str], paths: Sequence[Path]) -> list[str]:
     for path in files:
         notes = [note.replace(str(path), "/".join(path.parts[-kept:])) for note in notes]
     return notes
-
-
-def _systems_shown(table: pd.DataFrame) -> pd.DataFrame:
-    if is_closeness(table):
-        return pd.DataFrame(table["systems"].tolist(), index=table.index)
-    return table[PAIR if answers_of(table) == "votes" else ["system"]]
 
 
 def _texts(table: pd.DataFrame) -> dict[tuple[str, str], str]:

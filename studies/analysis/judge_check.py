@@ -1,6 +1,6 @@
 """How far model judges agree with people, how they are biased, and whether they can stand in."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from math import isnan
@@ -15,7 +15,7 @@ from storyjury.studies.analysis import agreement, observations
 from storyjury.studies.analysis.alt_test import CROWD_EPSILON, AltTest, alt_test
 from storyjury.studies.analysis.clusters import Clusters, Estimate, Floats, share
 from storyjury.studies.analysis.coefficients import both_orders
-from storyjury.studies.analysis.evidence import Evidence, leaving_out
+from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import PAIR, answers_of, floats, is_closeness, unnamed
 from storyjury.studies.analysis.likeness import INSTANCE, Answers, counted_rows
 from storyjury.studies.analysis.observations import FEWEST_POINTS, STORY
@@ -89,13 +89,10 @@ def check_judges(
     return JudgeCheck(aspects, epsilon, kind == "ratings", apart, notes)
 
 
-def check_evidence(
-    evidence: Evidence, epsilon: float = CROWD_EPSILON, without: Sequence[str] = ()
-) -> JudgeCheck:
-    judges = evidence.judges.answers
+def check_evidence(evidence: Evidence, epsilon: float = CROWD_EPSILON) -> JudgeCheck:
     return check_judges(
-        evidence.without(without),
-        leaving_out(judges, without) if len(judges) else judges,
+        evidence.kept,
+        evidence.narrowing.judgements(evidence.judges.answers),
         epsilon=epsilon,
         turing=evidence.turing,
         lengths=evidence.judges.lengths or evidence.lengths,

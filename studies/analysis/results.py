@@ -27,13 +27,21 @@ class Results:
     answers: Answers = "votes"
     schedule: Schedule | None = None  # The sequential design that the tests allow for.
     interim: bool = False  # The study has not reached its end.
+    repeat: pd.DataFrame = field(default_factory=pd.DataFrame)  # Beside the study that it repeats.
 
     def to_dict(self) -> dict[str, Any]:
         aspects = keyed(self.aspects, "aspect")
         for name, table in (("systems", self.systems), ("shares", self.shares)):
             for aspect, systems in keyed(table, "aspect", "system").items():
                 aspects[aspect][name] = systems
-        for name in ("pairs", "pairs_with_excluded", "distribution", "by_length", "looks"):
+        for name in (
+            "pairs",
+            "pairs_with_excluded",
+            "distribution",
+            "by_length",
+            "looks",
+            "repeat",
+        ):
             for row in records(getattr(self, name)):
                 aspects.setdefault(row.pop("aspect"), {}).setdefault(name, []).append(row)
         found = {

@@ -11,18 +11,22 @@ from storyjury.db.files.account import Account
 from storyjury.db.files.cells import Invalid
 from storyjury.db.imported import load_imported
 from storyjury.db.metric_table import metric_direction
+from storyjury.db.originals import ORIGINAL_FORMAT, load_original
 from storyjury.db.scores import load_story_scores
 from storyjury.db.studies import IMPORTED, Study, get_study
 from storyjury.db.votes import load_judged_stories
-from storyjury.db.workspace import Workspace
+from storyjury.db.workspace import Workspace, opened
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.judge_evidence import load_judges
 from storyjury.studies.analysis.lengths import add_lengths
 from storyjury.studies.analysis.observations import STORY
+from storyjury.studies.analysis.originals import Original
 from storyjury.studies.analysis.progress import progress_of
 from storyjury.studies.analysis.score_files import add_score_files
 from storyjury.studies.analysis.unscored import note_unscored, protocol_of
+from storyjury.studies.design import design_of
 from storyjury.studies.kinds import KINDS
+from storyjury.studies.repeating.changes import changes
 from storyjury.studies.words import story_lengths
 
 FORMAT = 1
@@ -32,17 +36,23 @@ def load_study(
     workspace: Workspace | Path | str, name: str, *, scores: Sequence[Path] = ()
 ) -> Evidence:
     """A study's judgements, with every stored score of its stories and any in `scores` files."""
-    opened = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
-    try:
-        with opened.read() as connection:
-            evidence = load_judged(connection, study := get_study(connection, name))
-            _add_stored_scores(connection, evidence)
-            _add_progress_and_lengths(connection, evidence)
-            evidence.judges = load_judges(connection, study)
-        add_score_files(opened, evidence, scores)
-    finally:
-        if opened is not workspace:
-            opened.close()
+    with opened(workspace) as own:
+        with own.snapshot() as connection:
+            evidence = read_study(connection, name)
+        add_score_files(own, evidence, scores)
+    return evidence
+
+
+def read_study(connection: Connection, name: str) -> Evidence:
+    evidence = load_judged(connection, study := get_study(connection, name))
+    _add_stored_scores(connection, evidence)
+    _add_progress_and_lengths(connection, evidence)
+    evidence.judges = load_judges(connection, study)
+    if kept := load_original(connection, study.id):
+        if kept["format"] > ORIGINAL_FORMAT:
+            raise UserError(f"The study {name!r} was stored by a newer Storyjury. Upgrade.")
+        design, changed = kept["design"], changes(kept["design"], design_of(study))
+        evidence.original = Original(design["name"], kept["findings"], kept["caveats"], changed)
     return evidence
 
 

@@ -24,6 +24,7 @@ from storyjury.studies.analysis.frames import (
     sizes,
     unnamed,
 )
+from storyjury.studies.analysis.narrowing import WHOLE, Narrowing
 from storyjury.studies.analysis.notes import Notes, left_out
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.analysis.sequential import Replay
@@ -41,13 +42,18 @@ def analyse_votes(
     schedule: Schedule | None = None,
     taken: Sequence[Look] = (),
     ended: bool = True,
+    narrowing: Narrowing = WHOLE,
 ) -> Results:
-    """With a `schedule`, the votes are replayed in row order through its looks."""
+    """With a `schedule`, the votes are replayed in row order through its looks.
+
+    `narrowing` comes after the tests, whose number such a design has fixed.
+    """
     everything = duels(votes) if len(votes) else votes
     if everything.empty:
         return Results(notes=["There are no votes yet."])
     with_excluded = everything[~everything["surplus"]]
     rows, pairs, replayed = _tested(counted(everything), schedule, taken, ended)
+    everything, rows, pairs = map(narrowing.rows, (everything, rows, pairs))
     notes = Notes()
     aspects, systems = [], []
     for aspect, group in by_aspect(rows):
@@ -57,14 +63,12 @@ def analyse_votes(
     for row in records(pairs):
         notes.add(row["aspect"], _pair_note(row))
         notes.add(row["aspect"], lengths.length_note(row))
-    anyone_excluded = with_excluded["excluded"].any()
+    everyone = with_excluded if with_excluded["excluded"].any() else rows[:0]
     return Results(
         aspects=pd.DataFrame(aspects),
         systems=pd.DataFrame(systems),
         pairs=pairs,
-        pairs_with_excluded=_tested(
-            with_excluded if anyone_excluded else rows[:0], schedule, taken, ended
-        )[1],
+        pairs_with_excluded=narrowing.rows(_tested(everyone, schedule, taken, ended)[1]),
         shares=_shares(rows) if is_closeness(rows) else pd.DataFrame(),
         by_length=by_length,
         annotators=agreement.annotator_table(everything),
@@ -73,7 +77,7 @@ def analyse_votes(
             *(replayed.notes if replayed else ()),
             *notes.lines(len(aspects)),
         ],
-        looks=_looks(replayed.looks if replayed else ()),
+        looks=narrowing.rows(_looks(replayed.looks if replayed else ())),
         schedule=schedule,
         interim=bool(replayed and replayed.unfinished),
     )
@@ -220,4 +224,4 @@ def _shares(rows: pd.DataFrame) -> pd.DataFrame:
         estimate = interval_columns(panel_share(chosen, Clusters.of(own)), "share")
         counts = {"votes": len(own), "chosen": int(chosen.sum())}
         shares.append({"aspect": aspect, "system": system, **counts, **estimate})
-    return pd.DataFrame(shares)
+    return pd.DataFrame(sorted(shares, key=lambda row: (row["aspect"], -row["share"])))

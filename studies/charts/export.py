@@ -1,4 +1,4 @@
-"""Renders a chart to a file for a paper, with no browser and no network."""
+"""Renders a chart to a file for a column of a paper, with no browser and no network."""
 
 import atexit
 import json
@@ -13,6 +13,7 @@ import altair as alt
 
 from storyjury.db.characters import showable
 from storyjury.db.errors import UserError
+from storyjury.studies.charts.column import for_column
 
 Format = Literal["svg", "pdf"]
 _MOST_SECONDS = 300
@@ -60,7 +61,7 @@ atexit.register(_converter.stop)
 def chart_bytes(chart: alt.TopLevelMixin, form: Format) -> bytes:
     with alt.data_transformers.disable_max_rows():
         spec = chart.to_dict(validate=False)
-    line = _converter.ask(json.dumps([form, _showable_throughout(spec)]))
+    line = _converter.ask(json.dumps([form, _showable_throughout(for_column(spec))]))
     if not line.endswith("\n"):
         raise UserError(
             "A chart could not be drawn: the converter stopped. It may lack memory, or the chart "

@@ -105,7 +105,7 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
 
 
 def _ranking(systems: pd.DataFrame, value: str, label: str, title: alt.Title) -> alt.LayerChart:
-    shown = systems.sort_values(value, ascending=False)[["system", value, "low", "high"]]
+    shown = systems[["system", value, "low", "high"]]
     base = alt.Chart(shown).encode(y=rows("system", shown["system"].tolist()))
     bounded = bool(shown["low"].notna().any())
     x = alt.X(

@@ -30,11 +30,12 @@ def _at(*path: str, form: Callable[..., str] = number) -> Callable[[Row], str]:
     return cell
 
 
-def _order(levels: list[list[str]]) -> str:
-    return " > ".join(map(" = ".join, levels)) or MISSING
+def judge_sheets(
+    check: JudgeCheck, judges: Judges, shown: Callable[[str], str] = str
+) -> dict[str, Sheet]:
+    def order(levels: list[list[str]]) -> str:
+        return " > ".join(" = ".join(map(shown, level)) for level in levels) or MISSING
 
-
-def judge_sheets(check: JudgeCheck, judges: Judges) -> dict[str, Sheet]:
     rows = _rows(check, judges)
     compared = [row for row in rows if row["compared"]]
     tested = [row for row in rows if row["alt_test"]["people"]]
@@ -63,8 +64,8 @@ def judge_sheets(check: JudgeCheck, judges: Judges) -> dict[str, Sheet]:
             "slightly: `analyse` says which of people's differences are significant.",
             [row for row in rows if sum(map(len, row["systems"]["judge"])) > 1],
             _NAMES
-            | {"Its order": _at("systems", "judge", form=_order)}
-            | {"People's order": _at("systems", "people", form=_order)},
+            | {"Its order": _at("systems", "judge", form=order)}
+            | {"People's order": _at("systems", "people", form=order)},
             {"Pairs alike": lambda row: "{pairs_alike} of {pairs}".format(**row["systems"])},
         ),
     }

@@ -11,10 +11,12 @@ from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import answers_of
 from storyjury.studies.analysis.metric_tests import PERMUTATIONS
+from storyjury.studies.analysis.narrowing import Narrowing
 from storyjury.studies.analysis.sequential import take_looks
 from storyjury.studies.analysis.system_level import RESAMPLES
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import StudyFacts
+from storyjury.studies.report.choices import Choices
 from storyjury.studies.schedule import Schedule
 
 _ESTIMATES = {
@@ -47,33 +49,37 @@ _ALL = 1000
 
 
 def methods_section(
-    evidence: Evidence, facts: StudyFacts | None, found: Correlations
+    evidence: Evidence, facts: StudyFacts | None, found: Correlations, choices: Choices
 ) -> dict[str, str]:
     """Paragraphs by heading. `facts` is None for a study that was run with another tool."""
     paragraphs = {"Caution": " ".join(evidence.caveats)}
     if facts is None:
-        paragraphs["Judgements"] = _imported(evidence)
+        paragraphs["Judgements"] = imported(evidence)
     else:
-        paragraphs["Design"] = _design(facts)
+        paragraphs["Design"] = _design(facts, choices)
         questions = " ".join(f'For {name}: "{text}"' for name, text in facts.design.aspects.items())
         paragraphs["Instructions"] = f'Annotators read: "{facts.instructions}" {questions}'
         paragraphs["Annotators"] = _annotators(facts)
-        paragraphs["Checks and exclusions"] = _exclusions(facts)
+        paragraphs["Practice and screening"] = preparation(facts)
+        paragraphs["Checks and exclusions"] = exclusions(facts)
+    if evidence.original:
+        paragraphs["Repeat"] = " ".join(evidence.original.notes)
+    paragraphs["Scope"] = _scope(evidence, choices)
     paragraphs["Statistics"] = _statistics(evidence)
     if evidence.progress.schedule:
-        paragraphs["Stopping"] = _stopping(evidence, evidence.progress.schedule)
+        paragraphs["Stopping"] = _stopping(evidence, evidence.progress.schedule, choices)
     if "length_a" in evidence.judgements or "length" in evidence.judgements:
         paragraphs["Length"] = _LENGTH
     if len(found.story_level):
-        paragraphs["Metrics"] = _metrics(evidence, found)
+        paragraphs["Metrics"] = _metrics(evidence, found, choices)
     return {heading: text for heading, text in paragraphs.items() if text}
 
 
-def _counts(counts: dict[str, int]) -> str:
+def listed_counts(counts: dict[str, int]) -> str:
     return "; ".join(f"{name}: {count:,}" for name, count in counts.items())
 
 
-def _imported(evidence: Evidence) -> str:
+def imported(evidence: Evidence) -> str:
     table = evidence.judgements
     named = table["annotator"][table["annotator"] != ""].nunique()
     people = f"Annotators: {named:,}." if named else "The files name no annotators."
@@ -87,12 +93,15 @@ def _imported(evidence: Evidence) -> str:
     )
 
 
-def _design(facts: StudyFacts) -> str:
+def _design(facts: StudyFacts, choices: Choices) -> str:
     design = facts.design
-    compared = " and for ".join(" vs ".join(group) for group in design.comparisons)
+    compared = " and for ".join(
+        " vs ".join(map(choices.shown, group)) for group in design.comparisons
+    )
+    how, seed = ("chose", "") if design.sequences else ("sampled", f" (seed {design.seed})")
     sentences = [
-        f"We sampled {design.items:,} photo sequences from the {design.split} split of "
-        f"{design.dataset} (seed {design.seed}), and used them all for {compared}.",
+        f"We {how} {design.items:,} photo sequences from the {design.split} split of "
+        f"{design.dataset}{seed}, and used them all for {compared}.",
         f"Annotators saw the photos with {KINDS[design.kind].task}.",
         design.form.methods(design.aspects),
         f"Judgements sought per item: {design.judgements}"
@@ -115,32 +124,59 @@ def _annotators(facts: StudyFacts) -> str:
         return "Nobody has answered yet."
     text = (
         f"Annotators who answered: {facts.annotators:,} (by kind of link, "
-        f"{_counts(facts.sources)}). Of {facts.wanted:,} judgements sought, {facts.counted:,} "
-        f"are counted. Judgements beyond an item's quota, left out: {facts.surplus:,}."
+        f"{listed_counts(facts.sources)}). Of {facts.wanted:,} judgements sought, "
+        f"{facts.counted:,} are counted. Judgements beyond an item's quota, left out: "
+        f"{facts.surplus:,}."
     )
     if facts.median_seconds is not None:
         text += f" The median time per item was {facts.median_seconds:.0f} seconds."
     return text
 
 
-def _exclusions(facts: StudyFacts) -> str:
+def preparation(facts: StudyFacts) -> str:
+    """Empty for a study with neither practice nor screening."""
+    design, sentences = facts.design, []
+    if design.practice:
+        sentences.append(f"Practice items, each with an explanation: {len(design.practice)}.")
+    if design.screening:
+        sentences.append(
+            f"Screening items: {len(design.screening)}, of which {design.needed_to_pass} had to "
+            f"be right. People screened out: {facts.screened_out:,}."
+        )
+    return " ".join(sentences)
+
+
+def exclusions(facts: StudyFacts) -> str:
     design = facts.design
+    check = "one that we wrote" if design.check_items else design.form.check_wording
     sentences = [
-        f"Attention checks per batch, each {design.form.check_wording}: {design.checks} "
+        f"Attention checks per batch, each {check}: {design.checks} "
         f"({facts.checks_passed:,} passed and {facts.checks_failed:,} failed in all)."
         if design.checks
         else "There were no attention checks.",
         f"An annotator was flagged for failed checks ({design.failed_checks} or more), a median "
         f"time under {design.min_seconds:g} seconds, or {design.form.habit_wording}. "
-        f"Flags raised: {_counts(facts.flags) or 'none'}.",
-        f"Annotators excluded: {sum(facts.exclusions.values()):,} ({_counts(facts.exclusions)}), "
-        f"with {facts.excluded:,} judgements. Results are given with and without them."
+        f"Flags raised: {listed_counts(facts.flags) or 'none'}.",
+        f"Annotators excluded: {sum(facts.exclusions.values()):,} "
+        f"({listed_counts(facts.exclusions)}), with {facts.excluded:,} judgements. Results are "
+        "given with and without them."
         if facts.exclusions
         else "No annotator was excluded.",
     ]
     if facts.erased_annotators:
         sentences.append(f"Annotators whose answers were erased: {facts.erased_annotators:,}.")
     return " ".join(sentences)
+
+
+def _scope(evidence: Evidence, choices: Choices) -> str:
+    """A reader must know what was left out, since that can make a test easier to pass."""
+    without = [choices.shown(name) for name in choices.without]
+    if not (gone := Narrowing(without, choices.aspects).note(evidence.judgements)):
+        return ""
+    family = "all of the design's" if evidence.progress.schedule else "the remaining"
+    return (
+        f"The results are for part of the study. {gone} Holm's correction is over {family} tests."
+    )
 
 
 def _statistics(evidence: Evidence) -> str:
@@ -155,7 +191,7 @@ def _statistics(evidence: Evidence) -> str:
     return f"{clustering} {_ESTIMATES[answers_of(evidence.judgements)]}"
 
 
-def _stopping(evidence: Evidence, schedule: Schedule) -> str:
+def _stopping(evidence: Evidence, schedule: Schedule, choices: Choices) -> str:
     assert schedule.tests is not None
     stored, ended = evidence.progress.looks, evidence.progress.ended
     looks = [*stored, *take_looks(evidence.judgements, schedule, stored, ended)]
@@ -164,7 +200,8 @@ def _stopping(evidence: Evidence, schedule: Schedule) -> str:
     edges = ", ".join(f"{z:.3f}" for z in boundaries(schedule.looks, LEVEL / schedule.tests))
     deciding = some_of(schedule.deciding, _ALL) if schedule.deciding else "every aspect"
     reached = "; ".join(
-        f"{a} vs {b}, look {look.number} ({max(own.votes for own in look.seen.values()):,} votes)"
+        f"{choices.shown(a)} vs {choices.shown(b)}, look {look.number} "
+        f"({max(own.votes for own in look.seen.values()):,} votes)"
         for (a, b), look in sorted({look.pair: look for look in looks}.items())
     )
     return (
@@ -179,7 +216,7 @@ def _stopping(evidence: Evidence, schedule: Schedule) -> str:
     )
 
 
-def _metrics(evidence: Evidence, found: Correlations) -> str:
+def _metrics(evidence: Evidence, found: Correlations, choices: Choices) -> str:
     by_signature: dict[str, list[str]] = {}
     for metric in found.story_level["metric"].unique():
         unsigned = "supplied in a file" if metric in evidence.scores else "described below"
@@ -192,6 +229,8 @@ def _metrics(evidence: Evidence, found: Correlations) -> str:
         )
     elif evidence.turing:
         target = "each system story's score with its (wins + unsure / 2) / judges"
+    elif choices.average:
+        target = "each story's mean rating with its score"
     else:
         target = "each rating with its story's score"
     return (

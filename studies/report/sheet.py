@@ -1,18 +1,24 @@
 """A table of text, the same for the terminal, the app, HTML and LaTeX, and how one is filled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
 
 from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import Latex, latex_escape, latex_table
 from storyjury.studies.report.wording import bounded, unbounded
 
 Row = dict[str, Any]
 # A column's text: the value under this key, or a function of the row.
 Columns = dict[str, str | Callable[[Row], str]]
 CLUSTERED = "95% intervals are clustered by item and by annotator."
+
+
+class Bold(str):
+    """A cell that stands out, wherever a table can show that."""
 
 
 @dataclass(frozen=True)
@@ -22,11 +28,33 @@ class Sheet:
     header: list[str]
     rows: list[list[str]]
     text_columns: int  # The first columns hold names, and the rest numbers.
+    groups: Sequence[str] = ()  # For each column, a heading that it shares with its neighbours.
+    one_column: bool = False  # It must fit one column of a paper.
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        return [(name, len(list(own))) for name, own in groupby(self.groups)]
+
+    def latex(self, label: str, caveat: str = "") -> str:
+        def cell(text: str) -> str:
+            return Latex(rf"\textbf{{{latex_escape(text)}}}") if isinstance(text, Bold) else text
+
+        return latex_table(
+            self.header,
+            [list(map(cell, row)) for row in self.rows],
+            " ".join(filter(None, [f"{self.title}.", caveat, self.caption])),
+            f"tab:{label}",
+            self.text_columns,
+            groups=self.groups,
+            one_column=self.one_column,
+        )
 
     def csv(self, caveat: str = "") -> str:
         """With one figure in a cell, so each end of an interval has a column of its own."""
         columns = []
         for place, (name, *cells) in enumerate(zip(self.header, *self.rows, strict=True)):
+            if self.groups and self.groups[place]:
+                name = f"{self.groups[place]}: {name}"
             if place < self.text_columns or not cells:
                 columns.append([name, *cells])
                 continue

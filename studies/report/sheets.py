@@ -8,9 +8,9 @@ import pandas as pd
 from storyjury.db.metric_table import metric_label
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.frames import keyed, records
-from storyjury.studies.analysis.notes import ONE_ANNOTATOR
 from storyjury.studies.analysis.results import Results
 from storyjury.studies.report.answer_sheets import ranking_sheets, rating_sheets, vote_sheets
+from storyjury.studies.report.repeat_sheet import repeat_sheet
 from storyjury.studies.report.sheet import (
     CLUSTERED,
     Columns,
@@ -42,6 +42,10 @@ def result_sheets(results: Results, turing: bool = False) -> dict[str, Sheet]:
         sheets = ranking_sheets(results)
     else:
         sheets = vote_sheets(results, turing)
+    return with_clustering({"repeat": repeat_sheet(results), **sheets}, results)
+
+
+def with_clustering(sheets: dict[str, Sheet], results: Results) -> dict[str, Sheet]:
     if max(results.aspects.get("annotators", ()), default=0) > 1:
         return _filled(sheets, CLUSTERED)
     return _filled(sheets, _BY_ITEM if results.answers == "ratings" else _NO_INTERVALS)
@@ -113,7 +117,8 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
         ),
         "system-level": _coefficient_sheet(
             "Metrics against people, by system",
-            "The 95% intervals allow for the items, the annotators and how few the systems are.",
+            f"The 95% intervals allow for the items{', the annotators' * found.several_annotators} "
+            "and how few the systems are.",
             found.system_level,
         ),
         "comparisons": sheet_of(
@@ -147,7 +152,7 @@ def correlation_sheets(found: Correlations) -> dict[str, Sheet]:
             },
         ),
     }
-    return _filled(sheets, _BY_ITEM if ONE_ANNOTATOR in found.notes else CLUSTERED)
+    return _filled(sheets, CLUSTERED if found.several_annotators else _BY_ITEM)
 
 
 def _systems(point: Row) -> str:

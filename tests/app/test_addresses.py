@@ -96,6 +96,7 @@ def shows(page, view):
         ("results", 2),
         ("correlation", 4),
         ("judges?tab=Where+they+differ", 4),
+        ("report", 3),
         ("studies", 2),
         ("runs", 1),
     ],

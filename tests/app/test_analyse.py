@@ -54,25 +54,32 @@ def test_nba_batch_files_give_the_expected_values(cli, workspace, reference_data
 def test_thumb_gives_the_expected_correlations(cli, tmp_path, reference_data, java):
     folder = reference_data / "judgements/thumb"
     ratings = folder / "mscoco_THumB-1.0.jsonl"
-    captions = list(map(json.loads, ratings.read_text().splitlines()))
-    lines = (folder / "mscoco_references.json").read_text().splitlines()
-    references = {row["seg_id"]: row["refs"] for row in map(json.loads, lines)}
-    keyed = {f"{row['seg_id']}/{row['SYS']}": row for row in captions}
-    told, known, scores = (tmp_path / name for name in ("told.json", "known.json", "scores.csv"))
-    told.write_text(json.dumps({key: row["hyp"] for key, row in keyed.items()}))
-    known.write_text(json.dumps({key: references[row["seg_id"]] for key, row in keyed.items()}))
-    scored = cli(
-        *("score", "--predictions", told, "--references", known, "--protocol", "coco"),
-        *("--metrics", ",".join(METRICS), "--per-story", scores),
-    )
-    assert scored.code == 0, scored.err
-    scores.write_text(re.sub(r"(?m)^(\d+)/([^,]+),told,", r"\1,\2,", scores.read_text()))
+    scores = tmp_path / "scores.csv"
+
+    def score(told, known):
+        scored = cli(
+            *("score", "--predictions", told, "--references", known, "--protocol", "coco"),
+            *("--metrics", ",".join(METRICS), "--per-story", scores),
+        )
+        assert scored.code == 0, scored.err
 
     def pearson(*options):
         found = cli("correlate", "--ratings", ratings, "--scores", scores, "--json", *options).json
         return [found["aspects"]["overall"][metric]["pearson"]["value"] for metric in METRICS]
 
+    score(ratings, folder / "mscoco_references.json")  # As the manual does: a corpus a system.
     assert pearson("--without", "Human") == pytest.approx([0.330, 0.187, 0.314, 0.334], abs=5e-4)
+    assert pearson() == pytest.approx([0.195, 0.104, 0.187, 0.229], abs=5e-4)
+
+    captions = list(map(json.loads, ratings.read_text().splitlines()))
+    lines = (folder / "mscoco_references.json").read_text().splitlines()
+    references = {row["seg_id"]: row["refs"] for row in map(json.loads, lines)}
+    keyed = {f"{row['seg_id']}/{row['SYS']}": row for row in captions}
+    told, known = tmp_path / "told.json", tmp_path / "known.json"
+    told.write_text(json.dumps({key: row["hyp"] for key, row in keyed.items()}))
+    known.write_text(json.dumps({key: references[row["seg_id"]] for key, row in keyed.items()}))
+    score(told, known)  # As one corpus.
+    scores.write_text(re.sub(r"(?m)^(\d+)/([^,]+),told,", r"\1,\2,", scores.read_text()))
     assert pearson() == pytest.approx([0.195, 0.104, 0.187, 0.224], abs=5e-4)
 
 

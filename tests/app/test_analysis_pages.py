@@ -141,7 +141,7 @@ def shown(workspace, module):
     return text
 
 
-@pytest.mark.parametrize("module", ["results", "correlation"])
+@pytest.mark.parametrize("module", ["results", "correlation", "report"])
 def test_empty_pages_say_what_to_do(workspace, module):
     assert "no studies yet" in shown(workspace, module)
     add_dataset(workspace)

@@ -25,6 +25,7 @@ from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import describe_study
 from storyjury.studies.moderation import erase, exclude
 from storyjury.studies.preview import preview_screen
+from storyjury.studies.report.choices import Choices
 from storyjury.studies.report.methods import methods_section
 from storyjury.studies.simulation import simulate_panel
 from tests.corpus import add_dataset
@@ -230,6 +231,6 @@ def test_the_guide_to_adding_a_kind_works(workspace, cli, monkeypatch):
     assert simulate_panel(workspace, study) >= 24
     assert cli("analyse", "trial", "--json").json["aspects"]["adequacy"]["ratings"] == 24
     facts = read(workspace, describe_study, study)
-    methods = methods_section(load_study(workspace, "trial"), facts, Correlations())
+    methods = methods_section(load_study(workspace, "trial"), facts, Correlations(), Choices())
     assert added["KIND"].task in methods["Design"]
     assert 'The scales had 4 points: 1 "None"' in methods["Design"]

@@ -1,0 +1,135 @@
+"""A study's report: to read, to copy from, and to download as a folder."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import cycle
+
+import streamlit as st
+
+from storyjury.app.views import address
+from storyjury.app.views.findings import (
+    begin_findings,
+    choose_coefficient,
+    choose_left_out,
+    choose_study_name,
+    correlated,
+    has_judgements,
+    show_chart,
+    show_notes,
+    show_sheets,
+)
+from storyjury.app.views.markup import show, show_caption, tag
+from storyjury.app.views.notices import show_error
+from storyjury.db.errors import UserError
+from storyjury.db.files.latex import latex_paragraphs
+from storyjury.db.metric_table import metric_label
+from storyjury.db.workspace import Workspace
+from storyjury.studies.report.choices import LONGEST_NAME, Choices
+from storyjury.studies.report.contents import Part, Report, Source, read_source
+from storyjury.studies.report.datasheet import MARK
+from storyjury.studies.report.files import plain_text
+from storyjury.studies.report.folder import folder_name, packed_folder
+
+_FOLDER = (
+    "LaTeX tables, figures, methods and data sheet, with a two-column paper.tex that shows them "
+    "all. Its votes are under pseudonyms, and `storyjury study repeat` makes the study from it."
+)
+
+
+def render(workspace: Workspace) -> None:
+    pickers = begin_findings("Report")
+    if (name := choose_study_name(workspace, pickers)) is None:
+        return
+    source = read_source(workspace, name)
+    if not has_judgements(source.evidence):
+        return
+    try:
+        report = Report(source, _choose(source), correlated)
+    except UserError as error:
+        show_error(str(error))
+        return
+    with pickers:
+        st.download_button(
+            "Download the folder",
+            partial(packed_folder, report),
+            f"{folder_name(report)}.zip",
+            help=_FOLDER,
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+        )
+    views = {
+        "Main result": lambda: _show_part(report.main_part, report.caveat, plainly=True),
+        "All results": lambda: _show_part(report.results_part, report.caveat),
+        "Metrics": lambda: _show_part(report.metrics_part, report.caveat),
+        "Judges": lambda: _show_part(report.judges_part, report.caveat),
+        "Methods": lambda: _show_prose(report.methods),
+        "Data sheet": lambda: _show_prose(report.data_sheet),
+    }
+    if not report.evidence.judges.records:
+        del views["Judges"]
+    for tab, draw in zip(address.tabs(list(views)), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def _choose(source: Source) -> Choices:
+    evidence, every = source.evidence, {"placeholder": "All"}
+    judged = [aspect for aspect in source.aspects if aspect in set(evidence.judgements["aspect"])]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        without = choose_left_out(evidence)
+        aspects = address.choose_many("Aspects", judged, "aspects", **every) if judged[1:] else []
+        metrics, coefficient = [], Choices.coefficient
+        if evidence.metrics:
+            metrics = address.choose_many(
+                "Metrics", evidence.metrics, "metrics", metric_label, **every
+            )
+            coefficient = choose_coefficient()
+    with st.expander("Names, order and pay"):
+        systems = [system for system in source.systems if system not in without]
+        order = address.choose_many("First in order", systems, "order", placeholder="As designed")
+        names = {}
+        for number, (column, system) in enumerate(zip(cycle(st.columns(4)), systems), 1):
+            with column:
+                st.text(system, width="stretch")
+                names[system] = address.text(
+                    f"Printed name of system {number}",
+                    f"name.{system}",
+                    LONGEST_NAME,
+                    placeholder="Its name in the paper",
+                    label_visibility="collapsed",
+                )
+        pay = address.text("Pay for one batch, for the data sheet", "pay", placeholder="1.50 GBP")
+    average = "rating" in evidence.judgements and bool(evidence.metrics)
+    return Choices(
+        without=without,
+        aspects=aspects,
+        metrics=metrics,
+        coefficient=coefficient,
+        average=average and address.switch("Average each story's ratings first", "average"),
+        names={system: name for system, name in names.items() if name.strip()},
+        order=order,
+        pay=pay.strip(),
+    )
+
+
+def _show_part(part: Part, caveat: str, *, plainly: bool = False) -> None:
+    if plainly:
+        show(*(tag("div", note) for note in part.notes))
+    else:
+        show_notes(part.notes)
+    charts = list(part.charts.items())
+    for start in range(0, len(charts), 2):
+        for column, (name, chart) in zip(st.columns(2, gap="large"), charts[start:], strict=False):
+            with column:
+                show_chart(chart, name)
+    show_sheets(part.sheets, caveat)
+
+
+def _show_prose(paragraphs: Mapping[str, str]) -> None:
+    text = plain_text(paragraphs)
+    as_latex = address.switch("As LaTeX", "latex")
+    marks = f" Places that only you can fill in: {text.count(MARK)}." * (MARK in text)
+    show_caption(f"The button at the top right of the text copies it.{marks}")
+    st.code(latex_paragraphs(paragraphs.items()) if as_latex else text, None, wrap_lines=True)

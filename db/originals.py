@@ -1,0 +1,18 @@
+"""Reads and stores what a repeated study knows of its original."""
+
+from typing import Any
+
+from sqlalchemy import Connection, insert, select
+
+from storyjury.db.schema.studies import originals
+
+ORIGINAL_FORMAT = 1
+
+
+def store_original(connection: Connection, study_id: int, record: dict[str, Any]) -> None:
+    versioned = {"format": ORIGINAL_FORMAT, **record}
+    connection.execute(insert(originals).values(study_id=study_id, record=versioned))
+
+
+def load_original(connection: Connection, study_id: int) -> dict[str, Any] | None:
+    return connection.scalar(select(originals.c.record).filter_by(study_id=study_id))

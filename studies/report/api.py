@@ -1,0 +1,24 @@
+"""A study's report, from Python. These names are public."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from storyjury.db.workspace import Workspace, opened
+from storyjury.studies.report.choices import Choices
+from storyjury.studies.report.contents import Report, read_source
+from storyjury.studies.report.folder import write_folder
+
+__all__ = ["Choices", "write_report"]
+
+
+def write_report(
+    workspace: Workspace | Path | str,
+    name: str,
+    out: Path | str,
+    choices: Choices | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Path:
+    """Write the report into the folder `out`, and return the path of its page."""
+    with opened(workspace) as own:
+        source = read_source(own, name)
+    return write_folder(Report(source, choices or Choices()), Path(out), progress)

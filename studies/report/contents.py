@@ -1,0 +1,204 @@
+"""What a study's report says. The site shows it, and `folder` writes it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import altair as alt
+
+from storyjury.db.studies import IMPORTED, Study
+from storyjury.db.systems import HUMAN
+from storyjury.db.workspace import Workspace
+from storyjury.studies.analysis.coefficients import COEFFICIENTS
+from storyjury.studies.analysis.correlation import Correlations
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.analysis.judge_check import JudgeCheck, check_evidence
+from storyjury.studies.analysis.narrowing import systems_of
+from storyjury.studies.analysis.results import Results
+from storyjury.studies.analysis.stored import read_study
+from storyjury.studies.charts.metrics import featured, heat_map, histograms, scatter
+from storyjury.studies.charts.results import result_charts
+from storyjury.studies.export import ExportTable, export_table
+from storyjury.studies.imported import imported_table
+from storyjury.studies.methods import StudyFacts, describe_study
+from storyjury.studies.repeating.record import StudyRecord, record_study
+from storyjury.studies.report.arranging import Arrangement
+from storyjury.studies.report.choices import Choices
+from storyjury.studies.report.datasheet import data_sheet
+from storyjury.studies.report.judge_sheets import (
+    judge_methods,
+    judge_notes,
+    judge_sheets,
+    judge_verdicts,
+)
+from storyjury.studies.report.methods import methods_section
+from storyjury.studies.report.paper_sheets import paper_sheets
+from storyjury.studies.report.sheets import Sheet, correlation_sheets, result_sheets
+from storyjury.studies.report.verdicts import verdicts
+
+Charts = dict[str, alt.TopLevelMixin]
+Correlate = Callable[..., Correlations]  # As `Evidence.correlations`.
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that a report is made from, as it stood at one instant."""
+
+    study: Study
+    evidence: Evidence
+    judgements: ExportTable
+    facts: StudyFacts | None = None  # An imported study has neither this nor a record.
+    record: StudyRecord | None = None
+
+    @property
+    def systems(self) -> list[str]:
+        """In the design's order, with people last, as the papers have them."""
+        planned = (
+            [s for group in self.facts.design.comparisons for s in group] if self.facts else []
+        )
+        known = _joined(planned, sorted(systems_of(self.evidence.judgements)))
+        return sorted(known, key=lambda name: name == HUMAN)
+
+    @property
+    def aspects(self) -> list[str]:
+        judged = sorted(set(self.evidence.judgements["aspect"]))
+        return list(self.facts.design.aspects) if self.facts else judged
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    notes: list[str]
+    sheets: dict[str, Sheet]
+    charts: Charts = field(default_factory=dict)
+
+
+def read_source(workspace: Workspace, name: str) -> Source:
+    with workspace.snapshot() as connection:
+        evidence = read_study(connection, name)
+        study = evidence.study
+        assert study is not None
+        if study.kind == IMPORTED:
+            return Source(study, evidence, imported_table(connection, study, "votes"))
+        # What annotators typed may identify them, and a report is for publishing.
+        header, rows = export_table(connection, study)
+        typed = header.index("comment")
+        for row in [header, *rows]:
+            del row[typed]
+        facts, record = describe_study(connection, study), record_study(connection, study)
+        return Source(study, evidence, ExportTable(header, rows), facts, record)
+
+
+class Report:
+    """Each part is worked out when it is first asked for."""
+
+    def __init__(
+        self, source: Source, choices: Choices, correlate: Correlate = Evidence.correlations
+    ) -> None:
+        choices.check(source.systems)
+        self.source, self.choices, self._correlate = source, choices, correlate
+        self.evidence = source.evidence.narrowed(choices.without, choices.aspects, choices.metrics)
+        self.caveat = " ".join(self.evidence.caveats)
+        systems = _joined(choices.order, source.systems)
+        if self.evidence.turing:
+            systems.sort(key=lambda name: name == HUMAN)
+        self._arranged = Arrangement(choices, systems, _joined(choices.aspects, source.aspects))
+
+    @cached_property
+    def results(self) -> Results:
+        return self.evidence.results()
+
+    @cached_property
+    def found(self) -> Correlations:
+        own = self.choices
+        compare_by = own.coefficient if own.coefficient in COEFFICIENTS[:2] else COEFFICIENTS[0]
+        return self._correlate(
+            self.evidence, average=own.average, compare_by=compare_by, seed=own.seed
+        )
+
+    @cached_property
+    def check(self) -> JudgeCheck:
+        return check_evidence(self.evidence)
+
+    @property
+    def parts(self) -> list[Part]:
+        judged = [self.judges_part] if self.evidence.judges.records else []
+        return [self.main_part, self.results_part, self.metrics_part, *judged]
+
+    @cached_property
+    def main_part(self) -> Part:
+        results, turing = self._arranged.of(self.results), self.evidence.turing
+        return Part("Main result", verdicts(results, turing), paper_sheets(results, turing))
+
+    @cached_property
+    def results_part(self) -> Part:
+        results, turing = self._arranged.of(self.results), self.evidence.turing
+        charts: Charts = {}
+        for aspect in results.aspects.get("aspect", ()):
+            for name, chart in result_charts(results, aspect, self.caveat, turing).items():
+                _add(charts, f"{name}-{aspect}", chart)
+        notes = [*self.evidence.notes, *results.notes]
+        return Part("Results", notes, result_sheets(results, turing), charts)
+
+    @cached_property
+    def metrics_part(self) -> Part:
+        found, coefficient = self._arranged.of(self.found), self.choices.coefficient
+        charts: Charts = {}
+        if len(found.points):
+            charts["heat-map"] = heat_map(found, coefficient, self.caveat)
+        for aspect in dict.fromkeys(found.points.get("aspect", ())):
+            scored = found.points["metric"][found.points["aspect"] == aspect].unique().tolist()
+            metrics = [name for name in self.choices.metrics if name in scored] or featured(scored)
+            for metric in metrics:
+                chart = scatter(found, aspect, metric, self.caveat, coefficient)
+                _add(charts, f"scatter-{aspect}-{metric}", chart)
+            _add(
+                charts, f"histograms-{aspect}", histograms(found, aspect, metrics[:2], self.caveat)
+            )
+        notes = [*self.evidence.score_notes, *found.notes]
+        return Part("Metrics against people", notes, correlation_sheets(found), charts)
+
+    @cached_property
+    def judges_part(self) -> Part:
+        check, judges = self.check, self.evidence.judges
+        notes = [*judge_verdicts(check, judges), *judge_notes(check, judges)]
+        sheets = judge_sheets(check, judges, self.choices.shown)
+        return Part("Model judges against people", notes, sheets)
+
+    @cached_property
+    def methods(self) -> dict[str, str]:
+        source = self.source
+        paragraphs = methods_section(source.evidence, source.facts, self.found, self.choices)
+        if self.evidence.judges.records:
+            paragraphs["Model judges"] = judge_methods(self.check, self.evidence.judges)
+        return paragraphs
+
+    @property
+    def data_sheet(self) -> dict[str, str]:
+        return data_sheet(self.source.evidence, self.source.facts, self.choices.paid)
+
+    def numbers(self) -> dict[str, Any]:
+        """Unrounded, and under the systems' stored names."""
+        evidence, judges = self.evidence, self.evidence.judges
+        return {
+            **{"study": self.source.study.name, "simulated": evidence.simulated},
+            **{"caveats": evidence.caveats, "signatures": evidence.signatures},
+            **{"analyse": self.results.to_dict(), "correlate": self.found.to_dict()},
+            "judge_check": self.check.to_dict() | judges.to_dict() if judges.records else None,
+            "invalid": [asdict(row) for row in evidence.invalid],
+            "choices": asdict(self.choices),
+        }
+
+
+def _joined(first: Iterable[str], rest: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([*first, *rest]))
+
+
+def _add(charts: Charts, name: str, chart: alt.TopLevelMixin) -> None:
+    """Under a name that is safe for a file, and that no other figure has."""
+    key = re.sub(r"[^a-z0-9]+", "-", name.lower())[:80].strip("-")
+    while key in charts:
+        key += "-again"
+    charts[key] = chart

@@ -1,0 +1,107 @@
+"""The data sheet that venues' checklists ask for. What a study cannot know is marked."""
+
+from statistics import median
+
+from storyjury.studies.analysis.evidence import Evidence
+from storyjury.studies.methods import StudyFacts
+from storyjury.studies.report.choices import Pay
+from storyjury.studies.report.methods import exclusions, imported, listed_counts, preparation
+from storyjury.studies.screens import welcome
+
+MARK = "[For the author:"
+_ASKED = {
+    "Recruitment": "say where the annotators were found, and who was eligible",
+    "Pay": "give the pay, the hourly rate, and why it is fair where the annotators live",
+    "Time taken": "say how long the task took",
+    "Consent": "say how consent was obtained",
+    "Ethics approval": "name the board and its reference, or say why none was needed",
+    "Practice and screening": "describe any training or qualifying test",
+    "Questionnaire": "describe the annotators, such as their languages and countries",
+    "Exclusions": "say who was excluded, and why",
+    "Instructions": "quote the instructions in full",
+}
+
+
+def data_sheet(evidence: Evidence, facts: StudyFacts | None, pay: Pay | None) -> dict[str, str]:
+    """Paragraphs by heading. `facts` is None for a study that was run with another tool."""
+    sheet = {"Caution": " ".join(evidence.caveats)}
+    sheet |= {heading: _for_author(asked) for heading, asked in _ASKED.items()}
+    if facts is None:
+        sheet["Recruitment"] = f"{imported(evidence)} {sheet['Recruitment']}"
+        sheet["Pay"] = (f"The pay was {pay.times(1)} a batch. " if pay else "") + sheet["Pay"]
+    else:
+        design = facts.design
+        sheet |= {
+            "Recruitment": f"{_recruitment(facts)} {sheet['Recruitment']}",
+            "Pay": _pay(facts, pay),
+            "Time taken": _time(facts),
+            "Consent": f'The study opens only once a person agrees to this: "{design.consent}"',
+            "Practice and screening": preparation(facts) or "The study had neither.",
+            "Questionnaire": _questionnaire(facts)
+            or f"The study asked none. {sheet['Questionnaire']}",
+            "Exclusions": exclusions(facts),
+            "Instructions": _instructions(facts),
+        }
+    return {heading: text for heading, text in sheet.items() if text}
+
+
+def _for_author(task: str) -> str:
+    return f"{MARK} {task}.]"
+
+
+def _recruitment(facts: StudyFacts) -> str:
+    if facts.dates is None:
+        return "Nobody has answered yet."
+    first, last = facts.dates
+    when = f"on {first}" if first == last else f"from {first} to {last}"
+    return (
+        f"Annotators who answered: {facts.annotators:,} (by kind of link, "
+        f"{listed_counts(facts.sources)}). They did so {when} (UTC)."
+    )
+
+
+def _pay(facts: StudyFacts, pay: Pay | None) -> str:
+    minutes = [spent for spent in facts.batch_minutes if spent > 0]
+    if pay is None:
+        rate = (
+            f"At the median time, an hour is {60 / median(minutes):.1f} batches. "
+            if minutes
+            else ""
+        )
+        return rate + _for_author(_ASKED["Pay"])
+    text = f"The pay was {pay.times(1)} a batch."
+    if minutes:
+        text += (
+            f" That came to {pay.times(60 / median(minutes))} an hour at the median time, and "
+            f"{pay.times(60 / max(minutes))} for the slowest batch. Time off the items is not "
+            "measured, so the true rates are lower."
+        )
+    return f"{text} {_for_author('say why this is fair where the annotators live')}"
+
+
+def _time(facts: StudyFacts) -> str:
+    if not (minutes := facts.batch_minutes):
+        return "No batch has been finished."
+    return (
+        f"Finished batches, without those of excluded annotators: {len(minutes):,}. They took a "
+        f"median of {median(minutes):.1f} minutes (from {min(minutes):.1f} to {max(minutes):.1f}). "
+        "That is the time on items, checks and any practice or screening, and not on the consent "
+        "text, the opening instructions or a questionnaire."
+    )
+
+
+def _questionnaire(facts: StudyFacts) -> str:
+    return "\n\n".join(
+        f'"{totals.question}" People asked: {totals.asked:,}.'
+        + f" {listed_counts(totals.counts)}." * bool(totals.asked)
+        for totals in facts.questionnaire
+    )
+
+
+def _instructions(facts: StudyFacts) -> str:
+    design = facts.design
+    opening = welcome(design, 0, {})["instructions"]
+    questions = (f'For {name}: "{text}"' for name, text in design.aspects.items())
+    return "\n\n".join(
+        [f'Annotators read: "{opening}"', *questions, design.form.methods(design.aspects)]
+    )

@@ -1,0 +1,111 @@
+"""A report as files: a page, LaTeX, figures, the judgements, and what a repeat needs."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from storyjury.db.files.atomic import json_bytes
+from storyjury.db.files.exports import csv_text
+from storyjury.db.files.latex import PACKAGES, latex_escape, latex_figure, latex_paragraphs
+from storyjury.studies.analysis.frames import answers_of
+from storyjury.studies.analysis.originals import findings_of
+from storyjury.studies.charts.export import chart_bytes
+from storyjury.studies.design import design_of
+from storyjury.studies.judges.export import reply_table
+from storyjury.studies.repeating.record import Finding, record_files
+from storyjury.studies.report.contents import Report
+from storyjury.studies.report.sheet import Bold
+from storyjury.studies.report.sheets import LONG_SHEETS
+
+FORMAT = 1
+PAGE = "report.html"
+Progress = Callable[[int, int], None] | None
+_FLOATS_AT_ONCE = 12  # LaTeX stops if too many wait for a place.
+_PREAMBLE = rf"""% Every table and figure on a page of ACL's measures. Run: pdflatex paper.tex
+\documentclass[11pt,a4paper,twocolumn]{{article}}
+\usepackage{{{PACKAGES}}}
+\setlength{{\textwidth}}{{16cm}}\setlength{{\columnsep}}{{0.6cm}}\setlength{{\textheight}}{{24cm}}
+\setlength{{\oddsidemargin}}{{0cm}}\setlength{{\topmargin}}{{-1.2cm}}
+\renewcommand{{\topfraction}}{{0.9}}\renewcommand{{\dbltopfraction}}{{0.9}}
+\renewcommand{{\textfraction}}{{0.1}}\raggedbottom
+\begin{{document}}"""
+
+
+def report_files(report: Report, progress: Progress = None) -> dict[str, bytes]:
+    """By their paths in the folder."""
+    files = _data_files(report)
+    charts = {key: chart for part in report.parts for key, chart in part.charts.items()}
+    for done, (key, chart) in enumerate(charts.items(), 1):
+        files |= {f"figures/{key}.{form}": chart_bytes(chart, form) for form in ("svg", "pdf")}
+        if progress:
+            progress(done, len(charts))
+    images = {key: b64encode(files[f"figures/{key}.svg"]).decode() for key in charts}
+    texts = {PAGE: _page(report, images), **text_files(report)}
+    return files | {path: text.encode() for path, text in texts.items()}
+
+
+def text_files(report: Report) -> dict[str, str]:
+    texts = {"paper.tex": _paper(report)}
+    for name, paragraphs in {"methods": report.methods, "datasheet": report.data_sheet}.items():
+        texts[f"{name}.txt"] = plain_text(paragraphs)
+        texts[f"{name}.tex"] = latex_paragraphs(paragraphs.items())
+    for key, sheet in (entry for part in report.parts for entry in part.sheets.items()):
+        texts[f"tables/{key}.tex"] = sheet.latex(f"{report.source.study.name}-{key}", report.caveat)
+    return texts
+
+
+def plain_text(paragraphs: Mapping[str, str]) -> str:
+    return "".join(f"{head}. {text}\n\n" for head, text in paragraphs.items())
+
+
+def _data_files(report: Report) -> dict[str, bytes]:
+    """The tables and the record are of the whole study, whatever the report leaves out."""
+    source, whole = report.source, report.source.evidence
+    tables = {answers_of(whole.judgements): source.judgements.text("csv")}
+    if len(whole.scores):
+        tables["scores"] = csv_text(list(whole.scores), whole.scores.itertuples(index=False))
+    if whole.judges.records:
+        tables["judges"] = reply_table(source.study, whole.judges.replies).text("csv")
+    files = {f"{name}.csv": text.encode() for name, text in tables.items()}
+    files["results.json"] = json_bytes({"format": FORMAT} | report.numbers())
+    if source.record:
+        results = whole.results() if report.evidence.narrowing else report.results
+        findings = list(map(Finding.model_validate, findings_of(results)))
+        record = source.record.model_copy(update={"findings": findings, "caveats": whole.caveats})
+        files |= record_files(record, design_of(source.study))
+    return files
+
+
+def _page(report: Report, images: Mapping[str, str]) -> str:
+    source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.tests["bold"] = lambda cell: isinstance(cell, Bold)
+    return environment.from_string(source).render(
+        name=report.source.study.name,
+        caveats=report.evidence.caveats,
+        parts=report.parts,
+        images=images,
+        prose={"Methods": report.methods, "Data sheet": report.data_sheet},
+        long_sheets=LONG_SHEETS,
+    )
+
+
+def _paper(report: Report) -> str:
+    name, parts = report.source.study.name, report.parts
+    figures = [
+        latex_figure(f"figures/{key}.pdf", f"{chart['title']['text']}.", f"fig:{name}-{key}")
+        for part in parts
+        for key, chart in part.charts.items()
+    ]
+    main = list(parts[0].sheets)[:2]
+    keys = sorted((key for part in parts for key in part.sheets), key=LONG_SHEETS.__contains__)
+    tables = {key: rf"\input{{tables/{key}}}" for key in keys}
+    lines = [_PREAMBLE, rf"\section*{{\raggedright {latex_escape(name)}}}"]
+    lines += [*(tables.pop(key) for key in main), *figures[:1], r"\input{methods}"]
+    lines += [r"\section*{Data sheet}", r"\input{datasheet}"]
+    for floats in (figures[1:], list(tables.values())):
+        for start in range(0, len(floats), _FLOATS_AT_ONCE):
+            lines += [r"\clearpage", *floats[start : start + _FLOATS_AT_ONCE]]
+    return "\n".join([*lines, r"\end{document}", ""])
