@@ -23,6 +23,10 @@ _BINS = 10
 _MOST_COLOURS = 8  # Beyond this nobody can match a point to its line of the legend.
 _MOST_BARS = 3  # Side by side in one bin. More systems get a row each.
 _RING = "#E5484D"
+_SPOKEN = (  # What a screen reader says of a point.
+    "datum.key + '; metric: ' + format(datum.score, '.3~f')"
+    " + '; people: ' + format(datum.human, '.2~f')"
+)
 _ESTIMATE = ["value", "low", "high"]
 
 
@@ -107,12 +111,13 @@ def scatter(
     points = points.assign(ringed=points["key"] == ringed).sort_values("ringed", kind="stable")
     chart: alt.Chart = (
         alt.Chart(points[["key", "item", "systems", "score", "human", "judgements", "ringed"]])
+        .transform_calculate(spoken=_SPOKEN)
         .mark_point(filled=True, color=BLUE, size=size, opacity=opacity, cursor="pointer")
         .encode(
             x=alt.X("score:Q", title=x_title, axis=grid, scale=alt.Scale(zero=paired, padding=12)),
             y=alt.Y("human:Q", title=y_title, axis=grid, scale=y_scale),
             # Vega-Lite's own description would read a name in an axis's title as code.
-            description="key:N",
+            description="spoken:N",
             tooltip=[
                 *("item:N", "systems:N", "judgements:Q"),
                 alt.Tooltip("score:Q", title="metric", format=".3~f"),

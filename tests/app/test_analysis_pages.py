@@ -77,7 +77,7 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
         assert votes["choice"].tolist() == ["a", "b", "tie", "a", "b"]
         cider = cider.set_index("story_id")["value"]
         for vote in votes.itertuples():
-            point = points.and_(page.locator(f'[aria-label*="item: {vote.item}"]'))
+            point = points.and_(page.locator(f'[aria-label^="{vote.item}:"]'))
             label = point.get_attribute("aria-label").replace("\u2212", "-")
             shown = dict(part.rsplit(": ", 1) for part in label.split("; "))
             sign = 1 if vote.system_a == "faithful" else -1
@@ -86,7 +86,7 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
             assert float(shown["metric"]) == pytest.approx(difference, abs=1e-3)
 
         tied = next(votes.query("choice == 'tie'").itertuples())
-        points.and_(page.locator(f'[aria-label*="item: {tied.item}"]')).click()
+        points.and_(page.locator(f'[aria-label^="{tied.item}:"]')).click()
         expect(page.get_by_role("cell", name="tie or unsure")).to_be_visible()
         expect(page.locator(".sj-stories")).to_contain_text(stories[tied.story_a].sentences[2])
         page.locator(".sj-photo img").first.scroll_into_view_if_needed()
@@ -99,17 +99,16 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
         assert download.value.suggested_filename == "trial-scatter-relevance-cider-pearson.pdf"
 
         ringed = points.and_(page.locator('[stroke="#E5484D"]'))
-        expect(ringed).to_have_attribute("aria-label", re.compile(f"item: {tied.item}"))
+        expect(ringed).to_have_attribute("aria-label", re.compile(f"^{tied.item}:"))
         other = votes["item"].iloc[0]
         pick(page, "The ringed point", f"{other}: faithful vs lost")
-        expect(ringed).to_have_attribute("aria-label", re.compile(f"item: {other}"))
+        expect(ringed).to_have_attribute("aria-label", re.compile(f"^{other}:"))
 
         annotator.close()
         server.kill()
-        app = page.get_by_test_id("stApp")
-        expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+        judge_batch(workspace, study, "another", "faithful")
         server.start()
-        expect(app).to_have_attribute("data-test-script-state", "running")
+        expect(points).to_have_count(6)  # It redraws by itself, which renews its downloads.
         settle(page)
         with page.expect_download() as download:
             page.get_by_role("button", name="CSV").first.click()
