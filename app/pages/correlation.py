@@ -58,6 +58,8 @@ def render(workspace: Workspace) -> None:
     found = correlated(evidence, average=average)
     if found.points.empty:
         show_notes(found.notes)
+        for choice in ("aspect", "metric", "coefficient", "point"):
+            address.read(choice)  # A link's choices wait for the scores.
         return
 
     caveat = " ".join(evidence.caveats)
