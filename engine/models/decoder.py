@@ -30,6 +30,7 @@ class Sizes:
     dropout: float = 0.0
     topics: int = 16
     factors: int = 512
+    context_dropout: float = 0.0
 
 
 class State(NamedTuple):

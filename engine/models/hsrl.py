@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
 from storyjury.engine.models.cells import ScnDecoder
-from storyjury.engine.models.decoder import Sizes
+from storyjury.engine.models.decoder import Sizes, State
 from storyjury.engine.models.layout import FREE, Photos
 from storyjury.engine.models.manager import Manager
 from storyjury.engine.models.storyteller import (
@@ -25,24 +25,36 @@ class Worker(Storyteller):
 
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.topic_count = sizes.topics
+        self.topic_count, self.context_dropout = sizes.topics, sizes.context_dropout
         self.photo = PhotoProjection(sizes)
         self.decoder = ScnDecoder(sizes)
 
     def given_topics(self, photos: Photos) -> Tensor:
         return one_hot(photos.topics, self.topic_count).to(photos.features.dtype)
 
-    def overruled(self, topics: Tensor, photos: Photos, rows: slice) -> Tensor:
-        """`topics`, except where the user has chosen one."""
-        if photos.chosen_topics is None:
-            return topics
-        chosen = photos.chosen_topics[rows]
-        certain = one_hot(chosen.clamp_min(0), self.topic_count).to(topics.dtype)
-        return topics.where(chosen[:, None] == FREE, certain)
+    def brief(
+        self, context: Tensor, topics: Tensor, photos: Photos, rows: slice
+    ) -> tuple[State, Tensor]:
+        """The start of some rows' sentences, and their topics, of which the user's come first.
+
+        The context says all that a topic does, so a Worker that always has it need not obey.
+        """
+        if self.training and self.context_dropout:
+            dropped = torch.rand(len(topics), device=topics.device) < self.context_dropout
+            imposed = photos.topics[rows].where(dropped, FREE)
+        elif photos.chosen_topics is not None:
+            imposed = photos.chosen_topics[rows]
+        else:
+            return self.decoder.start(context, topics), topics
+        free = imposed[:, None] == FREE
+        topics = topics.where(free, one_hot(imposed.clamp_min(0), self.topic_count).to(topics))
+        if self.context_dropout:
+            context = context * free
+        return self.decoder.start(context, topics), topics
 
     def narrate(self, photos: Photos, write: Writer) -> Plan:
-        topics = self.overruled(self.given_topics(photos), photos, slice(None))
-        state = self.decoder.start(self.photo(photos), topics)
+        given = self.given_topics(photos)
+        state, topics = self.brief(self.photo(photos), given, photos, slice(None))
         write(slice(0, len(topics)), state)
         return Plan(state, topics=topics)
 
@@ -69,9 +81,9 @@ class Hsrl(Worker):
             topic, outline = goal.softmax(1), manager_state[0]  # eq. 3
             if self.cascaded:
                 topic, outline = gold[rows] if self.training else topic.detach(), outline.detach()
-            topic = self.overruled(topic, photos, rows)
             context = seen[rows] + self.from_manager(outline)  # eq. 2, projected
-            states.append(self.decoder.start(context, topic))
+            state, topic = self.brief(context, topic, photos, rows)
+            states.append(state)
             logits.append(goal)
             topics.append(topic)
             report = topic if self.cascaded else self.decoder.hidden(write(rows, states[-1]))

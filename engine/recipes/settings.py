@@ -48,6 +48,8 @@ class TopicShape(_Group):
     """K, the number of k-means topics."""
     factors: Size = 512
     """Factors per gate of the Worker."""
+    context_dropout: Dropout = 0.0
+    """Share of sentences that the Worker learns from their topic alone, as it tells chosen ones."""
 
 
 class Decoding(_Group):

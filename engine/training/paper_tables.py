@@ -118,7 +118,4 @@ class PaperTables:
 
 
 def _gap_text(gap: OverSeeds | None) -> str:
-    if gap is None:
-        return "-"
-    bounds = "-" if gap.low is None else f"{gap.low:+.1f} to {gap.high:+.1f}"
-    return f"{gap.mean:+.1f} ({bounds})"
+    return gap.text("+.1f") if gap else "-"

@@ -21,6 +21,10 @@ class OverSeeds:
     low: float | None  # Of the mean's 95% interval.
     high: float | None
 
+    def text(self, form: str = ".1f") -> str:
+        bounds = "-" if self.low is None else f"{self.low:{form}} to {self.high:{form}}"
+        return f"{self.mean:{form}} ({bounds})"
+
 
 def over_seeds(
     metric: str,

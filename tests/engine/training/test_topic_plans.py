@@ -22,6 +22,22 @@ def test_a_chosen_topic_reaches_its_own_sentences_worker_alone(recipe):
     assert torch.equal(scales, model.decoder.topic_b[:, other])
 
 
+@pytest.mark.parametrize("recipe", ["hsrl-joint", "worker-gtt"])
+def test_context_dropout_teaches_the_very_start_that_a_chosen_topic_gets(recipe):
+    objective = tiny_objective(recipe, context_dropout=0.5)
+    model, photos = objective.networks.storyteller, objective.examples.batch_at(0).photos
+
+    def starts(photos):
+        return model.narrate(photos, lambda _, state: state.memory).state.condition
+
+    torch.manual_seed(0)
+    taught = starts(photos)
+    model.eval()
+    chosen = starts(replace(photos, features=-photos.features, chosen_topics=photos.topics))
+    assert 4 <= (taught == chosen).flatten(1).all(1).sum() <= 14  # Of 18.
+    assert not (starts(photos) == chosen).flatten(1).all(1).any()
+
+
 def test_chosen_topics_are_followed_and_recorded(workspace, train, cli):
     train("hsrl-mle", "run")
     cli("generate", "run")

@@ -1,0 +1,61 @@
+"""Whether runs tell stories more like people's than a baseline does, which is AREL's claim.
+
+    python -m benchmarks.likeness WORKSPACE BASELINE RUNS [RUNS ...] [--split val]
+
+Each argument is a run, or several seeds joined by commas. Sentences may repeat, as in the paper,
+and the stories are stored as the systems RUN-free. The distance from people's stories is that of
+`score --distance`. Its interval, and that of distinct n-grams, allows for seeds alone.
+"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+
+from storyjury.db.systems import HUMAN, get_system
+from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.scoring.results import Result, Settings
+from storyjury.engine.metrics.scoring.seeds import over_seeds
+from storyjury.engine.metrics.scoring.stored import score_systems
+from storyjury.engine.runs.generate import generate
+
+METRICS = "cider,length,repetition,non_redundancy,distinct2"
+
+
+def _with_distances(result: Result) -> Result:
+    found = result.distance.metrics if result.distance else {}
+    distances = {f"{name}, distance": estimate.value for name, estimate in found.items()}
+    return replace(result, scores=result.scores | distances)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace")
+    parser.add_argument("groups", nargs="+")
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--metrics", default=METRICS)
+    parser.add_argument("--limit", type=int, help="only the first sequences")
+    options = parser.parse_args(arguments)
+    workspace, split, limit = Workspace(options.workspace), options.split, options.limit
+    groups = [group.split(",") for group in options.groups]
+    free = {"decoding": {"no_repeat": False}, "limit": limit, "overwrite": True}
+    systems = [
+        generate(workspace, run, split, name=f"{run}-free", **free).system
+        for group in groups
+        for run in group
+    ]
+    with workspace.read() as connection:
+        systems.append(get_system(connection, HUMAN, systems[0].dataset))
+    settings = Settings(metrics=options.metrics.split(","), common=True, distance=True)
+    results = map(_with_distances, score_systems(workspace, systems, split, settings).results)
+    baseline, *rest = ([next(results) for _ in group] for group in groups)
+    people = next(results)
+    for metric in baseline[0].scores:
+        print(f"{metric}, {people.count} albums: people {people.scores.get(metric, 0):.2f}")
+        print(f"  {options.groups[0]}: {over_seeds(metric, baseline).mean:.2f}")
+        for group, runs in zip(options.groups[1:], rest, strict=True):
+            gap = over_seeds(metric, runs, baseline).text("+.2f")
+            print(f"  {group}: {over_seeds(metric, runs).mean:.2f}, difference {gap}")
+
+
+if __name__ == "__main__":
+    main()

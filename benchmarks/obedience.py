@@ -1,0 +1,88 @@
+"""Whether HSRL's Worker obeys a chosen topic.
+
+    python -m benchmarks.obedience WORKSPACE RUN [RUN ...]
+
+In each validation album, one sentence gets a topic at random, other than the run's own. A topic's
+words are the 20 that most mark people's training sentences for its photos. Several runs are taken
+as seeds of one recipe.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from storyjury.db.browse_topics import topic_words
+from storyjury.db.datasets import get_dataset
+from storyjury.db.workspace import Workspace
+from storyjury.engine.device import choose_device
+from storyjury.engine.features.store import open_features
+from storyjury.engine.metrics.matching.statistics import averaged
+from storyjury.engine.metrics.scoring.results import Result
+from storyjury.engine.metrics.scoring.seeds import over_seeds
+from storyjury.engine.runs.folder import open_run
+from storyjury.engine.runs.teller import load_teller
+from storyjury.engine.training.splits import load_split
+
+WORDS = 20
+
+
+def measure(workspace: Workspace, run: str) -> Result:
+    """Each measure is a percentage of the albums."""
+    folder = open_run(workspace, run)
+    record, teller = folder.record(), load_teller(folder, choose_device())
+    with workspace.read() as connection:
+        dataset = get_dataset(connection, record.dataset)
+    features = open_features(workspace, dataset, record.features)
+    training, held_out = (load_split(workspace, dataset, features, s) for s in ("train", "val"))
+    clusters, sentences = teller.inputs.topics(training.features).tolist(), defaultdict(list)
+    for story in training.stories:
+        for photo, sentence in zip(story.photos, story.sentences, strict=True):
+            sentences[clusters[photo]].append(" ".join(sentence))
+    words = defaultdict(set, {t: set(own) for t, own in topic_words(sentences, WORDS).items()})
+
+    albums = {story.album: story for story in held_out.stories}
+    shown = [story.photos for story in albums.values()], *teller.prepare(held_out.features)
+    free, random, count = teller.tell_prepared(*shown), np.random.default_rng(0), len(words)
+    places = [int(random.integers(len(told.sentences))) for told in free]
+    own = [told.details["topics"][place] for told, place in zip(free, places, strict=True)]
+    chosen = ((own + random.integers(1, count, len(own))) % count).tolist()
+    plans = [{place: topic} for place, topic in zip(places, chosen, strict=True)]
+    led = teller.tell_prepared(*shown, plans=plans)
+    before, after = (
+        [told.sentences[place] for told, place in zip(stories, places, strict=True)]
+        for stories in (free, led)
+    )
+
+    def on_topic(texts: Sequence[str], topics: Sequence[int]) -> np.ndarray:
+        return 100.0 * np.array(
+            [not words[t].isdisjoint(text.split()) for text, t in zip(texts, topics, strict=True)]
+        )
+
+    rows = {
+        "the sentence changes": 100.0 * (np.array(before) != np.array(after)),
+        "a word of the chosen topic, before": on_topic(before, chosen),
+        "a word of the chosen topic, after": on_topic(after, chosen),
+        "the gain": on_topic(after, chosen) - on_topic(before, chosen),
+        "a word of the run's own topic, before": on_topic(before, own),
+        "a word of the run's own topic, after": on_topic(after, own),
+    }
+    scores, keys = {name: float(row.mean()) for name, row in rows.items()}, list(albums)
+    statistics = {name: averaged(row) for name, row in rows.items()}
+    return Result(run, {}, scores, {}, len(keys), [], keys, keys, keys, statistics)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace")
+    parser.add_argument("runs", nargs="+")
+    options = parser.parse_args(arguments)
+    results = [measure(Workspace(options.workspace), run) for run in options.runs]
+    print(f"{' '.join(options.runs)}: % of {results[0].count} validation albums, 95% intervals")
+    for name in results[0].scores:
+        print(f"  {name}: {over_seeds(name, results).text()}")
+
+
+if __name__ == "__main__":
+    main()
