@@ -1,4 +1,4 @@
-"""Starts, lists, stops, resumes and forgets a workspace's jobs."""
+"""Queues, lists, stops, resumes and forgets a workspace's jobs."""
 
 import json
 import secrets
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from storyjury.app.jobs.folder import RECORD, Job, JobFolder, JobRecord
+from storyjury.app.jobs.folder import RECORD, Job, JobFolder, JobRecord, read_jobs
 from storyjury.app.jobs.processes import environment, explain_failure, python_module
 from storyjury.app.jobs.supervisor import READY
 from storyjury.db.errors import UserError
@@ -26,33 +26,38 @@ def _home(workspace: Workspace) -> Path:
 
 
 def list_jobs(workspace: Workspace) -> tuple[list[Job], list[str]]:
-    """The jobs, newest first, and what is wrong with any that cannot be read."""
-    jobs, problems = [], []
-    for record in _home(workspace).glob(f"*/{RECORD}"):
-        try:
-            jobs.append(JobFolder(record.parent).look())
-        except UserError as error:
-            problems.append(str(error))
-        except OSError as error:
-            problems.append(f"{record.parent} cannot be read: {error.strerror}.")
-    return sorted(jobs, key=lambda job: -job.record.started), problems
+    return read_jobs(_home(workspace))
 
 
 def start_job(
     workspace: Workspace, kind: str, subject: str, dataset: str, commands: list[list[str]]
 ) -> Job:
-    record = JobRecord(kind, subject, dataset, commands, time.time())
     folder = JobFolder(_home(workspace) / f"{kind}-{secrets.token_hex(4)}")
     try:
         _home(workspace).mkdir(parents=True, exist_ok=True)
         with FileLock(_home(workspace) / ".lock"):  # Of two clicks, the second sees the first.
-            if any(job.active and _same_work(job, record) for job in list_jobs(workspace)[0]):
-                raise UserError(f"A {kind} job for {subject} is running already.")
+            record = JobRecord(kind, subject, dataset, commands, time.time())
+            for job in list_jobs(workspace)[0]:
+                if job.active and _same_work(job, record):
+                    raise UserError(f"A {kind} job for {subject} is {job.state} already.")
             folder.path.mkdir()
-            _launch(workspace, folder, record)
+            if cause := _launch(workspace, folder, record):
+                shutil.rmtree(folder.path, ignore_errors=True)
+                raise UserError(f"The job could not start. {cause}")
     except OSError as error:
         raise UserError(f"No job can start in {_home(workspace)}: {error.strerror}.") from None
     return folder.look()
+
+
+def restore_queue(workspace: Workspace) -> None:
+    """Put back, in their order, the jobs that were waiting when the machine went down."""
+    # One that cannot be put back stays interrupted, and its Resume says why.
+    with suppress(OSError):
+        if any(_home(workspace).iterdir()):
+            with FileLock(_home(workspace) / ".lock"):
+                for job in reversed(list_jobs(workspace)[0]):
+                    if job.state == "interrupted" and job.folder.queued.exists():
+                        _launch(workspace, job.folder, job.record)
 
 
 def _same_work(job: Job, record: JobRecord) -> bool:
@@ -61,7 +66,8 @@ def _same_work(job: Job, record: JobRecord) -> bool:
     return same_data and (theirs.kind, theirs.subject) == (record.kind, record.subject)
 
 
-def _launch(workspace: Workspace, folder: JobFolder, record: JobRecord) -> None:
+def _launch(workspace: Workspace, folder: JobFolder, record: JobRecord) -> str | None:
+    """Returns why it failed, if it did."""
     with folder.output.open("ab") as output:
         supervisor = subprocess.Popen(
             [*python_module("storyjury.app.jobs.supervisor"), str(folder.path)],
@@ -79,10 +85,9 @@ def _launch(workspace: Workspace, folder: JobFolder, record: JobRecord) -> None:
     with supervisor.stdout:
         ready = supervisor.stdout.readline().strip() == READY
     if not ready:
-        cause = explain_failure(supervisor.wait(), folder.output.read_text(errors="replace"))
-        shutil.rmtree(folder.path, ignore_errors=True)
-        raise UserError(f"The job could not start. {cause}")
+        return explain_failure(supervisor.wait(), folder.output.read_text(errors="replace"))
     threading.Thread(target=supervisor.wait, daemon=True).start()  # Leaves no zombie.
+    return None
 
 
 def stop_job(job: Job) -> None:

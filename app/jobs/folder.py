@@ -17,7 +17,7 @@ FORMAT = 1
 RECORD = "job.json"
 _TAIL_BYTES = 16_384
 
-State = Literal["running", "stopping", "finished", "stopped", "failed", "interrupted"]
+State = Literal["queued", "running", "stopping", "finished", "stopped", "failed", "interrupted"]
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,16 @@ class JobRecord:
     subject: str  # What it works on. Two jobs of one kind never share a subject.
     dataset: str
     commands: list[list[str]]  # The arguments of `storyjury` commands, run until one fails.
-    started: float
+    started: float  # Until its turn comes, when it joined the queue.
     ended: float | None = None
     code: int | None = None  # The last command's exit status, or minus the signal that ended it.
     stopped: bool = False  # At a user's request.
     format: int = FORMAT
+
+    @property
+    def queue(self) -> str:
+        """A queue runs one job at a time. Quick work has its own, so as not to wait for days."""
+        return "train" if self.kind == "generate" else self.kind
 
     @property
     def systems(self) -> set[str]:
@@ -72,6 +77,7 @@ class JobFolder:
         self.path = path
         self.output = path / "output.log"
         self.stop_request = path / "stop"
+        self.queued = path / ".queued"  # Hidden from backups: restoring one starts nothing.
         # The supervisor holds it for as long as it lives, so no process id is ever stored.
         self.lock = FileLock(path / ".lock")
 
@@ -93,7 +99,8 @@ class JobFolder:
         record = self.record()
         if record.ended is None:
             if self._supervised():
-                return Job(self, record, "stopping" if self.stop_request.exists() else "running")
+                state: State = "queued" if self.queued.exists() else "running"
+                return Job(self, record, "stopping" if self.stop_request.exists() else state)
             record = self.record()  # It may have ended just now.
         if record.ended is None:
             return Job(self, record, "interrupted")
@@ -121,7 +128,7 @@ class Job:
 
     @property
     def active(self) -> bool:
-        return self.state in ("running", "stopping")
+        return self.state in ("queued", "running", "stopping")
 
     def output(self) -> str:
         """The end of what its commands printed."""
@@ -131,3 +138,27 @@ class Job:
                 return file.read().decode(errors="replace").strip()
         except FileNotFoundError:
             return ""
+
+
+def read_jobs(home: Path) -> tuple[list[Job], list[str]]:
+    """The jobs, newest first, and what is wrong with any that cannot be read."""
+    jobs, problems = [], []
+    for record in home.glob(f"*/{RECORD}"):
+        try:
+            jobs.append(JobFolder(record.parent).look())
+        except UserError as error:
+            problems.append(str(error))
+        except OSError as error:
+            problems.append(f"{record.parent} cannot be read: {error.strerror}.")
+    return sorted(jobs, key=lambda job: -job.record.started), problems
+
+
+def jobs_ahead(folder: JobFolder, record: JobRecord) -> list[Job]:
+    """Those that must end before this one starts."""
+    place = (record.started, folder.path.name)
+    return [
+        job
+        for job in read_jobs(folder.path.parent)[0]
+        if job.active and job.record.queue == record.queue and job.id != folder.path.name
+        if job.state != "queued" or (job.record.started, job.id) < place
+    ]

@@ -11,21 +11,26 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from storyjury.app.jobs.folder import JobFolder, JobRecord
+from storyjury.app.jobs.folder import JobFolder, JobRecord, jobs_ahead
 from storyjury.app.jobs.processes import NICENESS, lower_priority, python_module
 
 READY = "ready"
 _POLL_SECONDS = 0.2
+_QUEUE_SECONDS = 1
 _GRACE_SECONDS = 600  # For training to finish a step or a validation, and save.
 
 
 def supervise(folder: JobFolder, record: JobRecord) -> None:
     signal.signal(signal.SIGTERM, lambda *_: folder.stop_request.touch())
     with folder.lock:
+        if jobs_ahead(folder, record):
+            folder.queued.touch()
         folder.write_record(record)  # The job is listed from now on.
         with suppress(OSError):
             os.write(sys.stdout.fileno(), f"{READY}\n".encode())
         _give_way()
+        if folder.queued.exists():
+            record = _wait_for_turn(folder, record)
         for arguments in record.commands:
             if folder.stop_request.exists():
                 record = replace(record, stopped=True)
@@ -35,6 +40,14 @@ def supervise(folder: JobFolder, record: JobRecord) -> None:
                 record = replace(record, stopped=folder.stop_request.exists())
                 break
         folder.write_record(replace(record, ended=time.time()))
+
+
+def _wait_for_turn(folder: JobFolder, record: JobRecord) -> JobRecord:
+    while jobs_ahead(folder, record) and not folder.stop_request.exists():
+        time.sleep(_QUEUE_SECONDS)
+    folder.queued.unlink()  # First, or the new time would let later jobs past.
+    folder.write_record(record := replace(record, started=time.time()))
+    return record
 
 
 def _give_way() -> None:

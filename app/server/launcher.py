@@ -13,6 +13,7 @@ import uvicorn
 from starlette.middleware import Middleware
 from streamlit import config
 
+from storyjury.app.jobs.control import restore_queue
 from storyjury.app.server.access import Access
 from storyjury.app.server.addresses import check_url, local_url, remember_url, researcher_link
 from storyjury.app.server.gate import Gate
@@ -68,6 +69,7 @@ def serve(
         port = listener.getsockname()[1]
         url = public_url or local_url(host, port)
         remember_url(workspace, url)
+        restore_queue(workspace)
         link = url if password else researcher_link(workspace, url)
 
         @asynccontextmanager

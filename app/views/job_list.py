@@ -7,13 +7,13 @@ from functools import partial
 import streamlit as st
 
 from storyjury.app.jobs.control import forget_job, list_jobs, resume_job, stop_job
-from storyjury.app.jobs.folder import Job
+from storyjury.app.jobs.folder import Job, jobs_ahead
 from storyjury.app.jobs.processes import explain_failure
 from storyjury.app.views.cards import chip
 from storyjury.app.views.markup import Html, show, show_caption, tag
 from storyjury.app.views.notices import show_error, show_warning
 from storyjury.app.views.wording import for_pages
-from storyjury.db.errors import UserError
+from storyjury.db.errors import UserError, some_of
 from storyjury.db.workspace import Workspace
 
 REFRESH_SECONDS = 3
@@ -79,7 +79,8 @@ def _show_job(workspace: Workspace, job: Job) -> None:
     record, output = job.record, job.output()
     age = duration(time.time() - record.started)
     took = f", took {duration(record.ended - record.started)}" if record.ended else ""
-    when = tag("span.sj-quiet", f"{record.dataset}, started {age} ago{took}")
+    began = "added" if job.state == "queued" else "started"
+    when = tag("span.sj-quiet", f"{record.dataset}, {began} {age} ago{took}")
     title = tag("b", f"{record.kind.capitalize()} {record.subject}")
     action: Callable[[], object] | None = None
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -99,6 +100,9 @@ def _show_job(workspace: Workspace, job: Job) -> None:
         show_error(explain_failure(record.code or 1, output))
     elif job.state == "interrupted":
         show_warning("It ended without a word, as when the machine restarts.")
+    elif job.state == "queued":
+        ahead = [one.record.subject for one in reversed(jobs_ahead(job.folder, record))]
+        show_caption(f"It waits for {some_of(ahead)}." if ahead else "It is next.")
     elif job.active:
         show_caption(output.rpartition("\n")[2][:300])
     else:

@@ -12,6 +12,7 @@ from storyjury.app.jobs.control import (
     cancel_job,
     forget_job,
     list_jobs,
+    restore_queue,
     resume_job,
     start_job,
     stop_job,
@@ -26,6 +27,7 @@ from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.engine.training.request import Request
 from tests.app.driving import wait_until
 from tests.app.trainable import TINY, add_run, add_trainable
+from tests.browser import Server
 from tests.corpus import add_dataset
 
 
@@ -34,11 +36,11 @@ def ended(job):
     return job.folder.look()
 
 
-def stuck_job(workspace, pipe):
+def stuck_job(workspace, pipe, kind="score"):
     """It waits to read from a pipe that no one writes to."""
     os.mkfifo(pipe)
     command = ["systems", "import", "late", str(pipe), "--data=toy"]
-    return start_job(workspace, "score", "late", "toy", [command])
+    return start_job(workspace, kind, "late", "toy", [command])
 
 
 def test_a_job_uses_the_servers_database_and_never_stores_its_address(any_workspace):
@@ -80,6 +82,41 @@ def test_stop_resume_and_a_second_click(workspace, tmp_path):
     again = ended(resume_job(workspace, job))
     assert again.state == "finished", again.output()
     assert [each.id for each in list_jobs(workspace)[0]] == [again.id]
+
+
+def test_jobs_take_turns_on_the_device_and_other_work_goes_past(workspace, tmp_path):
+    add_dataset(workspace)
+    first = stuck_job(workspace, tmp_path / "pipe", "train")
+    try:
+        second, dropped, third = (
+            start_job(workspace, kind, name, "toy", [["--version"]])
+            for kind, name in (("generate", "b"), ("train", "c"), ("train", "d"))
+        )
+        with pytest.raises(UserError, match="queued already"):
+            start_job(workspace, "train", "d", "toy", [["--version"]])
+        restore_queue(workspace)  # As a restarted server does. These are waiting still.
+        stop_job(dropped)
+        assert (ended(dropped).state, dropped.output()) == ("stopped", "")
+        assert ended(start_job(workspace, "score", "e", "toy", [["--version"]])).state == "finished"
+        assert [job.folder.look().state for job in (second, third)] == ["queued"] * 2
+    finally:
+        stop_job(first)
+    first, second, third = (ended(job).record for job in (first, second, third))
+    assert first.ended <= second.started < second.ended <= third.started
+    assert (second.code, third.code) == (0, 0)
+
+
+def test_the_queue_outlives_the_machine(workspace):
+    folders = [JobFolder(workspace.root / "jobs" / name) for name in "cba"]
+    for started, folder in enumerate(folders):
+        folder.write_record(JobRecord("train", folder.path.name, "toy", [["--version"]], started))
+        if started:
+            folder.queued.touch()
+    with Server(workspace):
+        crashed, second, third = (ended(folder.look()) for folder in folders)
+    assert [job.state for job in (crashed, second, third)] == ["interrupted", *["finished"] * 2]
+    assert second.record.ended <= third.record.started
+    assert third.output().count("--version") == 1
 
 
 def test_what_a_job_uses_stays_and_scoring_gives_way_to_new_stories(workspace, tmp_path, cli):
