@@ -25,7 +25,7 @@ from storyjury.studies.examples import Example, check_examples
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.questionnaire import Question
 from storyjury.studies.schedule import MOST_LOOKS, Schedule, repeated_items
-from storyjury.studies.settings import Code, Prose, Real, Settings, Whole, validated
+from storyjury.studies.settings import Code, DesignPart, Prose, Real, Whole, validated
 
 FORMAT = 1
 MOST_EXAMPLES = 50
@@ -45,7 +45,7 @@ _TEXT_SETTINGS = (
 FORM_SETTINGS = {key for kind in KINDS.values() for key in kind.form.settings}
 
 
-class Panel(Settings):
+class Panel(DesignPart):
     """How a recruiting site sends people and takes them back. The defaults are Prolific's."""
 
     id_parameter: str = "PROLIFIC_PID"
@@ -71,7 +71,7 @@ class Panel(Settings):
         return url
 
 
-class Design(Settings):
+class Design(DesignPart):
     format: Whole = FORMAT
     name: str
     kind: str

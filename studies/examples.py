@@ -10,7 +10,7 @@ from storyjury.db.errors import UserError, unknown_name
 from storyjury.db.items import as_shown
 from storyjury.db.votes import TIE
 from storyjury.studies.answers.form import AnswerForm
-from storyjury.studies.settings import Prose, Settings
+from storyjury.studies.settings import DesignPart, Prose
 
 Answers = tuple[str, ...]  # Any of them is right.
 
@@ -24,7 +24,7 @@ def _as_lines(story: object) -> object:
     return "\n".join(map(str, _listed(story))) if is_sentences else story
 
 
-class Example(Settings):
+class Example(DesignPart):
     sequence: str
     stories: tuple[Prose, ...]  # An answer calls them a, b, c... in this order.
     reference: Prose | None = None

@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from storyjury.db.annotators import Annotator
 from storyjury.db.characters import storable
 from storyjury.db.errors import UserError
-from storyjury.studies.settings import Settings
+from storyjury.studies.settings import DesignPart
 
 MOST_TYPED_CHARACTERS = 500
 RARE = "(other)"
@@ -27,7 +27,7 @@ BUILT_IN = {
 _Line = Annotated[str, Field(min_length=1, max_length=500)]
 
 
-class Question(Settings):
+class Question(DesignPart):
     question: _Line
     options: tuple[_Line, ...] = Field((), max_length=20)  # With none, the answer is typed.
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from storyjury.db.errors import UserError
 
-S = TypeVar("S", bound="Settings")
+S = TypeVar("S", bound="DesignPart")
 
 
 def _not_a_flag(value: object) -> object:
@@ -22,7 +22,7 @@ Prose = Annotated[str, Field(min_length=1, max_length=20_000)]
 Code = Annotated[str, Field(min_length=1, max_length=100)]
 
 
-class Settings(BaseModel):
+class DesignPart(BaseModel):
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",

@@ -89,7 +89,7 @@ def recipes(
     as_json: JsonFlag = False,
 ) -> None:
     """List the training recipes, or one recipe's settings."""
-    from storyjury.engine.recipes.settings import Settings, make_settings
+    from storyjury.engine.recipes.settings import RunSettings, make_settings
     from storyjury.engine.recipes.table import PRESETS, RECIPES, get_recipe, preset_values
 
     rows: list[dict[str, object]]
@@ -105,7 +105,7 @@ def recipes(
             {
                 "setting": key,
                 **{preset: getattr(settings, key) for preset, settings in presets.items()},
-                "meaning": Settings.model_fields[key].description,
+                "meaning": RunSettings.model_fields[key].description,
             }
             for key in entry.setting_keys()
         ]

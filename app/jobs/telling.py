@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.2
 _one_model_in_memory = threading.Lock()
 
 
-class Telling:
+class TellingTask:
     """Works in the background. `outcomes` gains each teller's JSON, or `error`, in turn."""
 
     def __init__(

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 import streamlit as st
 
-from storyjury.app.jobs.telling import Telling
+from storyjury.app.jobs.telling import TellingTask
 from storyjury.app.jobs.work import PRETRAINED
 from storyjury.app.views.cards import CardRow, chip, story_grid
 from storyjury.app.views.job_list import attempt, keep_fresh
@@ -55,11 +55,11 @@ def render(workspace: Workspace) -> None:
         )
     tellers, go = _choose_tellers(workspace, bool(uploads))
     topics = _choose_topics(workspace, tellers, len(uploads) or MAX_SEQUENCE_PHOTOS)
-    told: tuple[list[_Upload], Telling] | None = st.session_state.get("telling")
+    told: tuple[list[_Upload], TellingTask] | None = st.session_state.get("telling")
     if go and topics is not None:
         if told:
             told[1].cancel()
-        telling = Telling(workspace, tellers, [upload.content for upload in uploads], topics)
+        telling = TellingTask(workspace, tellers, [upload.content for upload in uploads], topics)
         told = st.session_state["telling"] = (list(uploads), telling)
     if told:
         photos, telling = told
@@ -182,7 +182,7 @@ def _choose_topics(
     return plans if sound else None
 
 
-def _show_stories(photos: Sequence[_Upload], telling: Telling) -> None:
+def _show_stories(photos: Sequence[_Upload], telling: TellingTask) -> None:
     active, rows = telling.active, []
     for teller in telling.tellers:
         told = telling.outcomes.get(teller, {})

@@ -20,7 +20,7 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import feature_names
 from storyjury.engine.metrics.scoring.protocols import PROTOCOLS
 from storyjury.engine.metrics.table import offered_names
-from storyjury.engine.recipes.settings import Settings, make_settings
+from storyjury.engine.recipes.settings import RunSettings, make_settings
 from storyjury.engine.recipes.table import PRESETS, RECIPES, WARM_UPS, preset_values
 from storyjury.engine.runs.folder import RunFolder, RunRecord, read_runs
 from storyjury.engine.training.request import Request
@@ -82,7 +82,7 @@ def train_form(workspace: Workspace, dataset: Dataset) -> str | None:
     with st.expander("This recipe's settings"):
         presets = [make_settings(preset_values(recipe, each)) for each in PRESETS]
         rows = (
-            [key, Settings.model_fields[key].description or ""]
+            [key, RunSettings.model_fields[key].description or ""]
             + ["-" if (value := getattr(p, key)) is None else str(value) for p in presets]
             for key in recipe.setting_keys()
         )

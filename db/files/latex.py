@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from storyjury.db.files.typesetting import COLUMN, PAGE, Plan, Style, ems, pieces, plan_table
+from storyjury.db.files.typesetting import COLUMN, PAGE, Style, TableFit, ems, pieces, plan_table
 
 PACKAGES = "booktabs,longtable,tabularx,graphicx"
 _TALLEST_FLOAT = 500  # Points, which leaves a page room for the caption.
@@ -141,7 +141,7 @@ def _paragraph(width: float, alignment: str) -> str:
     return rf">{{\{alignment}\arraybackslash}}p{{{width + 0.005:.2f}em}}"
 
 
-def _columns(plan: Plan, text_columns: int) -> Iterator[str]:
+def _columns(plan: TableFit, text_columns: int) -> Iterator[str]:
     for n, (width, wrapped) in enumerate(zip(plan.widths, plan.wrapped, strict=True)):
         letter, alignment = ("l", "raggedright") if n < text_columns else ("r", "raggedleft")
         yield _paragraph(width, alignment) if wrapped else letter
@@ -152,7 +152,7 @@ def _cell(text: str, room: float) -> str:
 
 
 def _header(
-    plan: Plan, names: Sequence[str], text_columns: int, groups: Sequence[str]
+    plan: TableFit, names: Sequence[str], text_columns: int, groups: Sequence[str]
 ) -> Iterator[str]:
     spans, rules, start = [], [], 0
     for name, own in groupby(groups):
@@ -176,7 +176,7 @@ def _header(
     yield " & ".join(cells) + r" \\"
 
 
-def _body(plan: Plan, rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def _body(plan: TableFit, rows: Sequence[Sequence[str]]) -> Iterator[str]:
     first, count = int(plan.style.sections), len(plan.widths)
     width = plan.span(0, count)
     for number, (heading, own) in enumerate(groupby(rows, lambda row: row[:first])):

@@ -48,7 +48,7 @@ _STYLES = (  # From the plainest to the tightest.
 
 
 @dataclass(frozen=True)
-class Plan:
+class TableFit:
     style: Style
     widths: list[float]  # In ems, without a first column that has become headings.
     wrapped: list[bool]
@@ -78,7 +78,7 @@ def plan_table(
     text_columns: int,
     groups: Sequence[str],
     room: float,
-) -> Plan:
+) -> TableFit:
     """The plainest layout within `room` points or, if there is none, the tightest."""
     runs = [name for name, _ in groupby(row[0] for row in rows)]
     has_sections = text_columns > 1 and not groups and 2 * len(runs) <= len(rows)
@@ -110,7 +110,7 @@ def plan_table(
     lines: float = sum(max(map(_lines, row[first:], widths)) for row in rows)
     lines += first * sum(_lines(name, sum(widths)) + 0.4 for name in runs) + 4 * bool(groups) + 3
     lines += max(map(ems, header[text_columns:]), default=0) / LINE * style.rotate
-    return Plan(style, widths, wrapped, sum(widths) * em + gaps, lines * LINE * em)
+    return TableFit(style, widths, wrapped, sum(widths) * em + gaps, lines * LINE * em)
 
 
 def _least(name: str, cells: Sequence[str], named: bool, style: Style) -> float:

@@ -11,7 +11,7 @@ from storyjury.engine.models.decoder import State
 from storyjury.engine.models.layout import Photos
 from storyjury.engine.models.rollout import greedy, sample
 from storyjury.engine.models.rules import NoRepeats, Rules
-from storyjury.engine.models.storyteller import Plan, Storyteller
+from storyjury.engine.models.storyteller import Narration, Storyteller
 from storyjury.engine.models.teaching import memory_after
 
 _MIN_TOKENS = 2  # One word and END: a sentence is never empty.
@@ -27,7 +27,7 @@ class Search:
 
 
 @torch.no_grad()
-def write_stories(model: Storyteller, photos: Photos, search: Search) -> tuple[Tensor, Plan]:
+def write_stories(model: Storyteller, photos: Photos, search: Search) -> tuple[Tensor, Narration]:
     """The words (rows, max_tokens) of every row's sentence, and the plan behind them."""
     decoder, gates, spans = model.decoder, model.decoder.word_gates(), photos.layout.spans
     words = photos.topics.new_zeros(len(photos.topics), search.max_tokens)

@@ -6,8 +6,8 @@ from storyjury.engine.models.cells import LstmDecoder
 from storyjury.engine.models.decoder import Sizes
 from storyjury.engine.models.layout import Photos
 from storyjury.engine.models.storyteller import (
+    Narration,
     PhotoProjection,
-    Plan,
     Storyteller,
     Writer,
     join_states,
@@ -23,11 +23,11 @@ class FlatLstm(Storyteller):
         self.to_start = nn.Linear(sizes.features, 2 * sizes.hidden)
         self.decoder = LstmDecoder(sizes, context=sizes.hidden)
 
-    def narrate(self, photos: Photos, write: Writer) -> Plan:
+    def narrate(self, photos: Photos, write: Writer) -> Narration:
         seen = self.photo(photos)
         memory = self.to_start(photos.mean_features()).tanh()
         states = []
         for rows, count in zip(photos.layout.spans, photos.layout.sizes, strict=True):
             states.append(self.decoder.start(memory[:count], seen[rows]))
             memory = write(rows, states[-1])
-        return Plan(join_states(states))
+        return Narration(join_states(states))

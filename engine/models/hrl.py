@@ -8,8 +8,8 @@ from storyjury.engine.models.decoder import Sizes
 from storyjury.engine.models.layout import Photos
 from storyjury.engine.models.manager import Manager
 from storyjury.engine.models.storyteller import (
+    Narration,
     PhotoProjection,
-    Plan,
     Storyteller,
     Writer,
     join_states,
@@ -28,7 +28,7 @@ class Hrl(Storyteller):
         self.to_start = nn.Linear(sizes.hidden + GOAL_SIZE, 2 * sizes.hidden)
         self.decoder = LstmDecoder(sizes, context=sizes.hidden + GOAL_SIZE)
 
-    def narrate(self, photos: Photos, write: Writer) -> Plan:
+    def narrate(self, photos: Photos, write: Writer) -> Narration:
         seen, managed = self.photo(photos), self.manager.photo(photos)
         report, manager_state, states = photos.mean_features(), None, []
         for rows in photos.layout.spans:
@@ -36,4 +36,4 @@ class Hrl(Storyteller):
             context = torch.cat([seen[rows], goal], 1)
             states.append(self.decoder.start(self.to_start(context).tanh(), context))
             report = self.decoder.hidden(write(rows, states[-1]))
-        return Plan(join_states(states))
+        return Narration(join_states(states))

@@ -9,8 +9,8 @@ from storyjury.engine.models.decoder import Sizes, State
 from storyjury.engine.models.layout import FREE, Photos
 from storyjury.engine.models.manager import Manager
 from storyjury.engine.models.storyteller import (
+    Narration,
     PhotoProjection,
-    Plan,
     Storyteller,
     Writer,
     join_states,
@@ -52,11 +52,11 @@ class Worker(Storyteller):
             context = context * free
         return self.decoder.start(context, topics), topics
 
-    def narrate(self, photos: Photos, write: Writer) -> Plan:
+    def narrate(self, photos: Photos, write: Writer) -> Narration:
         given = self.given_topics(photos)
         state, topics = self.brief(self.photo(photos), given, photos, slice(None))
         write(slice(0, len(topics)), state)
-        return Plan(state, topics=topics)
+        return Narration(state, topics=topics)
 
 
 class Hsrl(Worker):
@@ -68,7 +68,7 @@ class Hsrl(Worker):
         self.manager = Manager(sizes, sizes.topics, hears_topics=cascaded)
         self.from_manager = nn.Linear(sizes.hidden, sizes.hidden, bias=False)
 
-    def narrate(self, photos: Photos, write: Writer) -> Plan:
+    def narrate(self, photos: Photos, write: Writer) -> Narration:
         seen, managed, gold = (
             self.photo(photos),
             self.manager.photo(photos),
@@ -90,4 +90,4 @@ class Hsrl(Worker):
         state = join_states(states)
         if self.cascaded:
             write(slice(0, len(seen)), state)
-        return Plan(state, torch.cat(logits), torch.cat(topics))
+        return Narration(state, torch.cat(logits), torch.cat(topics))

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 FREE = -1
 
 
-class Layout:
+class RowLayout:
     def __init__(self, photo_counts: Sequence[int]) -> None:
         order = sorted(range(len(photo_counts)), key=lambda story: -photo_counts[story])
         self.story_count = len(order)
@@ -47,7 +47,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Photos:
-    layout: Layout
+    layout: RowLayout
     features: Tensor  # (rows, features)
     topics: Tensor  # (rows,)
     chosen_topics: Tensor | None = None  # (rows,) by the user; FREE where the model decides

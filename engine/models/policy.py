@@ -7,7 +7,7 @@ from torch.nn.utils.rnn import PackedSequence
 from storyjury.engine.models.cells import GruDecoder
 from storyjury.engine.models.decoder import Sizes
 from storyjury.engine.models.layout import Photos
-from storyjury.engine.models.storyteller import PhotoProjection, Plan, Storyteller, Writer
+from storyjury.engine.models.storyteller import Narration, PhotoProjection, Storyteller, Writer
 
 
 class Policy(Storyteller):
@@ -22,11 +22,11 @@ class Policy(Storyteller):
         self.finish = nn.ReLU() if sizes.context_relu else nn.Identity()
         self.decoder = GruDecoder(sizes)
 
-    def narrate(self, photos: Photos, write: Writer) -> Plan:
+    def narrate(self, photos: Photos, write: Writer) -> Narration:
         seen = self.photo(photos).to(photos.features.dtype)
         # cuDNN would run in float16 under autocast, which needs loss scaling.
         with torch.autocast(seen.device.type, enabled=False):
             encoded, _ = self.encoder(PackedSequence(seen, torch.tensor(photos.layout.sizes)))
         state = self.decoder.start(self.finish(seen + self.to_context(encoded.data)))
         write(slice(0, len(seen)), state)
-        return Plan(state)
+        return Narration(state)

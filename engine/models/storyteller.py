@@ -15,7 +15,7 @@ from storyjury.engine.models.layout import Photos
 Writer = Callable[[slice, State], Tensor]
 
 
-class Plan(NamedTuple):
+class Narration(NamedTuple):
     state: State  # Where each row's sentence starts, given the sentences before it.
     topic_logits: Tensor | None = None  # The Manager's prediction.
     topics: Tensor | None = None  # The distribution that the Worker was given.
@@ -29,7 +29,7 @@ class Storyteller(nn.Module):
     decoder: Decoder
     reads_back = True  # Whether a sentence depends on the words of those before it.
 
-    def narrate(self, photos: Photos, write: Writer) -> Plan:
+    def narrate(self, photos: Photos, write: Writer) -> Narration:
         """Prepare each sentence's start, and call `write` on every row once, in order."""
         raise NotImplementedError
 

@@ -9,19 +9,21 @@ from storyjury.engine.models.hsrl import Hsrl, Worker
 from storyjury.engine.models.policy import Policy
 from storyjury.engine.models.reward import RewardModel
 from storyjury.engine.models.storyteller import Storyteller
-from storyjury.engine.recipes.settings import PolicyGradient, Settings
+from storyjury.engine.recipes.settings import Advantage, RunSettings
 from storyjury.engine.recipes.table import Network, Recipe
 
 
 class Networks(nn.Module):
     """Everything that a run learns. Its state dict is the run's weights file."""
 
-    def __init__(self, recipe: Recipe, settings: Settings, features: int, vocabulary: int) -> None:
+    def __init__(
+        self, recipe: Recipe, settings: RunSettings, features: int, vocabulary: int
+    ) -> None:
         super().__init__()
         shared = settings.model_dump(include=set(Sizes.__dataclass_fields__))
         sizes = Sizes(features=features, vocabulary=vocabulary, **shared)
         self.storyteller = _storyteller(recipe.network, sizes)
-        self.baseline = nn.Linear(sizes.hidden, 1) if PolicyGradient in recipe.groups else None
+        self.baseline = nn.Linear(sizes.hidden, 1) if Advantage in recipe.groups else None
         self.reward = None
         if recipe.reward:
             self.reward = RewardModel(

@@ -118,7 +118,7 @@ class Reinforcement(_Group):
     """Fewest tokens of a sampled sentence, its end mark included."""
 
 
-class PolicyGradient(_Group):
+class Advantage(_Group):
     entropy_weight: NonNegative = 0.0
     """c in the weight R - c log p - b."""
     standardise: bool = False
@@ -165,14 +165,14 @@ class Hierarchy(_Group):
     """Weight of the Worker's loss in joint training; the rest is the Manager's."""
 
 
-class Settings(
+class RunSettings(
     Hierarchy,
     History,
     Turns,
     Adversary,
     ChosenMetric,
     MetricReward,
-    PolicyGradient,
+    Advantage,
     Reinforcement,
     WarmUp,
     Optimisation,
@@ -193,12 +193,12 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
     return parsed
 
 
-def make_settings(values: Mapping[str, Any]) -> Settings:
+def make_settings(values: Mapping[str, Any]) -> RunSettings:
     for key in values:
-        if key not in Settings.model_fields:
-            raise unknown_name("setting", key, Settings.model_fields)
+        if key not in RunSettings.model_fields:
+            raise unknown_name("setting", key, RunSettings.model_fields)
     try:
-        return Settings(**values)
+        return RunSettings(**values)
     except ValidationError as error:
         fault = error.errors()[0]
         raise UserError(

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from storyjury.db.errors import unknown_name
 from storyjury.engine.recipes import settings as groups
-from storyjury.engine.recipes.settings import Settings
+from storyjury.engine.recipes.settings import RunSettings
 
 Network = Literal["policy", "flat", "hrl", "hsrl", "hsrl-cascaded", "worker"]
 # Networks of one family can start from each other's weights. Each has one plain warm-up.
@@ -66,7 +66,7 @@ def _metric_rl(title: str, metric: str | None, **small: Any) -> Recipe:
     name, options = metric or "metric", {"metric": metric} if metric else {}
     stage = Stage(name, "metric_rl.MetricRl", options=options, select=name)
     chosen = () if metric else (groups.ChosenMetric,)
-    used = (groups.PolicyGradient, groups.MetricReward, *chosen)
+    used = (groups.Advantage, groups.MetricReward, *chosen)
     small |= {"standardise": True, "counterfactual": True, "validations": 2}
     return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)
 
@@ -79,7 +79,7 @@ def _adversarial(
         Stage("reward", objective, "reward"),
         Stage("adversarial", objective, select="last"),
     )
-    used = (groups.PolicyGradient, groups.Adversary, groups.Turns)
+    used = (groups.Advantage, groups.Adversary, groups.Turns)
     small = {"temperature": 0.7, "validations": 2}
     small["reward_epochs"] = 3 if reward == "grounded" else 1
     return Recipe(summary, "policy", stages, used, reward, small=small)
@@ -210,7 +210,9 @@ def preset_values(recipe: Recipe, preset: str) -> dict[str, Any]:
     return values
 
 
-def plan_stages(recipe: Recipe, settings: Settings, batches: int, from_init: bool) -> list[Stage]:
+def plan_stages(
+    recipe: Recipe, settings: RunSettings, batches: int, from_init: bool
+) -> list[Stage]:
     """The stages to run, with their lengths, given the number of batches in an epoch."""
     stages = [s for s in recipe.stages if not (from_init and s.kind == "warm-up")]
     stages = stages or list(recipe.stages)

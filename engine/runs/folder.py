@@ -15,7 +15,7 @@ from storyjury.db.files.text import read_json
 from storyjury.db.limits import check_name
 from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import EncoderTag
-from storyjury.engine.recipes.settings import Settings
+from storyjury.engine.recipes.settings import RunSettings
 
 FORMAT = 1  # Of the whole folder.
 Status = Literal["running", "stopped", "finished"]
@@ -33,7 +33,7 @@ class RunRecord(BaseModel):
     features: str
     encoder: EncoderTag
     examples: str = ""  # A digest of the training features.
-    settings: Settings
+    settings: RunSettings
     metric_signature: str | None = None  # Of the metric that its settings name as the reward.
     stages: dict[str, int] = {}  # Steps of each.
     versions: dict[str, str]

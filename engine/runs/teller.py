@@ -12,10 +12,10 @@ from torch import Tensor
 from storyjury.db.errors import UserError
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.models.decoding import Search, write_stories
-from storyjury.engine.models.layout import FREE, Layout, Photos, Sentences
+from storyjury.engine.models.layout import FREE, Photos, RowLayout, Sentences
 from storyjury.engine.models.storyteller import evaluating
 from storyjury.engine.recipes.networks import Networks
-from storyjury.engine.recipes.settings import Settings, make_settings
+from storyjury.engine.recipes.settings import RunSettings, make_settings
 from storyjury.engine.recipes.table import Recipe, get_recipe
 from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.inputs import InputSpace
@@ -37,7 +37,7 @@ class Teller:
     vocabulary: Vocabulary
     inputs: InputSpace
     recipe: Recipe
-    settings: Settings
+    settings: RunSettings
 
     @property
     def device(self) -> torch.device:
@@ -86,7 +86,7 @@ class Teller:
         topics: Tensor,
         plans: Sequence[TopicPlan],
     ) -> list[Told]:
-        settings, layout = self.settings, Layout([len(sequence) for sequence in sequences])
+        settings, layout = self.settings, RowLayout([len(sequence) for sequence in sequences])
         rows = torch.tensor(layout.to_rows(sequences), device=self.device)
         photos = Photos(layout, features[rows], topics[rows], self._chosen(layout, plans))
         enders = draws = None
@@ -113,7 +113,7 @@ class Teller:
             for story, sentences in enumerate(texts)
         ]
 
-    def _chosen(self, layout: Layout, plans: Sequence[TopicPlan]) -> Tensor | None:
+    def _chosen(self, layout: RowLayout, plans: Sequence[TopicPlan]) -> Tensor | None:
         if not any(plans):
             return None
         chosen = [plans[story].get(position, FREE) for story, position in layout.cells]

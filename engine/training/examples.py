@@ -10,8 +10,8 @@ from torch import Tensor
 from storyjury.engine.data.vocabulary import Vocabulary
 from storyjury.engine.metrics.metric import Metric
 from storyjury.engine.metrics.story import Photo, Story
-from storyjury.engine.models.layout import Layout, Photos, Sentences
-from storyjury.engine.recipes.settings import Settings
+from storyjury.engine.models.layout import Photos, RowLayout, Sentences
+from storyjury.engine.recipes.settings import RunSettings
 
 _STRANGERS = 64
 
@@ -50,7 +50,7 @@ class Examples:
         features: Tensor,
         topics: Tensor,
         vocabulary: Vocabulary,
-        settings: Settings,
+        settings: RunSettings,
         metric: Metric | None = None,
     ) -> None:
         self.metric = metric  # The one that the setting names, for a recipe that reads it.
@@ -78,7 +78,7 @@ class Examples:
         draws = [list(random.random((len(story), *shape), np.float32)) for story in encoded]
         strangers = torch.from_numpy(random.integers(len(self.features), size=_STRANGERS))
         examples = [self.stories[index] for index in chosen[rank::ranks]]
-        layout = Layout([len(example.photos) for example in examples])
+        layout = RowLayout([len(example.photos) for example in examples])
         rows = torch.tensor(layout.to_rows([example.photos for example in examples]), device=device)
         return Batch(
             examples,

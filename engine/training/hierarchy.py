@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from torch import nn
 from torch.nn.functional import cross_entropy
 
-from storyjury.engine.models.storyteller import Plan
+from storyjury.engine.models.storyteller import Narration
 from storyjury.engine.training.examples import Batch
 from storyjury.engine.training.likelihood import Likelihood
 from storyjury.engine.training.objective import Objective, Outcome
 from storyjury.engine.training.self_critical import SelfCritical
 
 
-def manager_loss(plan: Plan, batch: Batch) -> Outcome:
+def manager_loss(plan: Narration, batch: Batch) -> Outcome:
     """Eq. 8. It is divided by the token count too, which keeps the paper's balance of sums."""
     assert plan.topic_logits is not None
     gold = batch.photos.topics

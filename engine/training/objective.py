@@ -12,10 +12,10 @@ from storyjury.engine.models.decoder import State, WordGates
 from storyjury.engine.models.layout import Photos
 from storyjury.engine.models.rollout import Rollout, sample
 from storyjury.engine.models.rules import Rules
-from storyjury.engine.models.storyteller import Plan
+from storyjury.engine.models.storyteller import Narration
 from storyjury.engine.models.teaching import Teacher
 from storyjury.engine.recipes.networks import Networks
-from storyjury.engine.recipes.settings import Settings
+from storyjury.engine.recipes.settings import RunSettings
 from storyjury.engine.recipes.table import Stage
 from storyjury.engine.training.examples import Batch, Examples
 
@@ -27,7 +27,7 @@ class Outcome:
 
 
 class Reading(NamedTuple):
-    plan: Plan
+    plan: Narration
     gates: WordGates
     cross_entropy: Tensor
     greedy_words: Tensor | None = None  # Where they were written as the history.
@@ -37,7 +37,7 @@ class Objective(nn.Module):
     """A loss for each step of one stage. It is a module so that DDP can wrap it."""
 
     def __init__(
-        self, networks: Networks, settings: Settings, examples: Examples, stage: Stage
+        self, networks: Networks, settings: RunSettings, examples: Examples, stage: Stage
     ) -> None:
         super().__init__()
         self.networks, self.settings, self.examples = networks, settings, examples
@@ -73,14 +73,14 @@ class Objective(nn.Module):
         decoder, draws = self.networks.storyteller.decoder, batch.draws[:, :, 0]
         return sample(decoder, gates, state, self.rules, draws, self.settings.temperature)
 
-    def plan_only(self, batch: Batch) -> Plan:
+    def plan_only(self, batch: Batch) -> Narration:
         """For a storyteller whose sentences do not depend on each other's words."""
         photos = self.noisy(batch.photos)
         return self.networks.storyteller.narrate(photos, lambda _, state: state.memory)
 
 
 def make_objective(
-    networks: Networks, settings: Settings, examples: Examples, stage: Stage
+    networks: Networks, settings: RunSettings, examples: Examples, stage: Stage
 ) -> Objective:
     module, _, name = stage.objective.partition(".")
     objective_class: type[Objective] = getattr(import_module(f"{__package__}.{module}"), name)

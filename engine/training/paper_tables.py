@@ -9,7 +9,7 @@ from storyjury.db.files.atomic import json_bytes
 from storyjury.db.files.latex import latex_table
 from storyjury.db.metric_table import metric_label
 from storyjury.engine.metrics.reports.board import TEMPLATE_NOTE
-from storyjury.engine.metrics.reports.tables import Sheet, as_csv, as_json, interval_text
+from storyjury.engine.metrics.reports.tables import ScoreSheet, as_csv, as_json, interval_text
 from storyjury.engine.metrics.scoring.results import Report, Result
 from storyjury.engine.metrics.scoring.seeds import OverSeeds, over_seeds
 from storyjury.engine.training.reproduce import BASELINES, PRINTED_METRICS, Entry
@@ -47,7 +47,7 @@ class PaperTables:
         return found
 
     @cached_property
-    def sheets(self) -> dict[str, Sheet]:
+    def sheets(self) -> dict[str, ScoreSheet]:
         first, seeds = self.report.results[0], len(next(iter(self.systems.values())))
         scope = f"Test split, {first.count:,} of {first.total:,} albums"
         spread = f"mean ± standard deviation of {seeds} seeds"
@@ -62,13 +62,13 @@ class PaperTables:
         labels, sheets = [metric_label(metric) for metric in PRINTED_METRICS], {}
         for paper, entries in self.papers.items():
             rows = [self._row(entry) for entry in entries]
-            sheets[paper] = Sheet(["Recipe", *labels, "In the paper"], rows, notes + template)
+            sheets[paper] = ScoreSheet(["Recipe", *labels, "In the paper"], rows, notes + template)
             if gaps := [
                 [f"{label} less {baseline}", *(_gap_text(found.get(m)) for m in PRINTED_METRICS)]
                 for (label, baseline), found in self._differences.items()
                 if any(entry.label == label for entry in entries)
             ]:
-                sheets[f"{paper}, differences"] = Sheet(
+                sheets[f"{paper}, differences"] = ScoreSheet(
                     ["Recipes", *labels], gaps, [paired, *template]
                 )
         return sheets

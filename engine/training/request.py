@@ -12,7 +12,7 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.features.store import FeatureSet, feature_names, open_features
 from storyjury.engine.recipes.settings import (
     Decoding,
-    Settings,
+    RunSettings,
     Shape,
     TopicShape,
     make_settings,
@@ -101,7 +101,7 @@ def _new_run(
     return record, dataset, features
 
 
-def _check_fits_source(settings: Settings, features: FeatureSet, source: RunRecord) -> None:
+def _check_fits_source(settings: RunSettings, features: FeatureSet, source: RunRecord) -> None:
     if features.tag != source.encoder:
         raise UserError(
             f"The run {source.name!r} was trained on {source.encoder}, "

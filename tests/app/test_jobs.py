@@ -19,7 +19,7 @@ from storyjury.app.jobs.control import (
 )
 from storyjury.app.jobs.folder import JobFolder, JobRecord
 from storyjury.app.jobs.processes import explain_failure
-from storyjury.app.jobs.telling import Telling
+from storyjury.app.jobs.telling import TellingTask
 from storyjury.app.views.curves import curve_points
 from storyjury.app.views.run_details import RunView, runs_table
 from storyjury.db.errors import UserError
@@ -184,13 +184,13 @@ def test_a_failure_without_a_message_is_still_explained():
 def test_each_teller_fails_alone_and_the_photos_are_removed(workspace, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
-    telling = Telling(workspace, ["--help", "absent"], [b"a photo"])
+    telling = TellingTask(workspace, ["--help", "absent"], [b"a photo"])
     telling.wait()
     assert [told["error"].partition(".")[0] for told in telling.outcomes.values()] == [
         "There is no run '--help'",
         "There is no run 'absent'",
     ]
-    cancelled = Telling(workspace, ["absent"], [b"a photo"])
+    cancelled = TellingTask(workspace, ["absent"], [b"a photo"])
     cancelled.cancel()
     cancelled.wait()
     assert cancelled.outcomes == {}

@@ -21,7 +21,7 @@ from storyjury.engine.metrics.scoring.signatures import weights
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoreSheet:
     header: list[str]
     rows: list[list[str]]
     notes: list[str]
@@ -106,7 +106,7 @@ def per_story_csv(report: Report) -> str:
     return csv_text(["item", "system", *metrics], rows)
 
 
-def as_sheets(report: Report, by: str | None = None) -> list[Sheet]:
+def as_sheets(report: Report, by: str | None = None) -> list[ScoreSheet]:
     sheets = [
         _ranked_sheet(board) if len(report.results) > 1 else _lone_sheet(board, report.results[0])
         for board in rankings(report, by)
@@ -114,7 +114,7 @@ def as_sheets(report: Report, by: str | None = None) -> list[Sheet]:
     return sheets + _further_sheets(report)
 
 
-def _further_sheets(report: Report) -> list[Sheet]:
+def _further_sheets(report: Report) -> list[ScoreSheet]:
     sheets = list(map(_paired_sheet, report.comparisons))
     return [*sheets, _distance_sheet(far)] if (far := _distances(report)) else sheets
 
@@ -123,7 +123,7 @@ def _distances(report: Report) -> dict[str, Distance]:
     return {result.system: result.distance for result in report.results if result.distance}
 
 
-def _distance_sheet(distances: Mapping[str, Distance]) -> Sheet:
+def _distance_sheet(distances: Mapping[str, Distance]) -> ScoreSheet:
     metrics = list(dict.fromkeys(m for far in distances.values() for m in far.metrics))
     rows = []
     for system, far in sorted(distances.items(), key=lambda named: named[1].mean.value):
@@ -134,7 +134,9 @@ def _distance_sheet(distances: Mapping[str, Distance]) -> Sheet:
         "Distance from people (dHM): the mean absolute difference between a story's score and a "
         "person's for the same photos. Lower is closer. Brackets hold 95% intervals."
     )
-    return Sheet(["System", "Pairs", *map(metric_label, metrics), "Mean distance"], rows, [note])
+    return ScoreSheet(
+        ["System", "Pairs", *map(metric_label, metrics), "Mean distance"], rows, [note]
+    )
 
 
 def _estimate(gap: Estimate | None, places: int) -> str:
@@ -144,13 +146,13 @@ def _estimate(gap: Estimate | None, places: int) -> str:
     return f"{gap.value:.{places}f}{bounds}"
 
 
-def _lone_sheet(board: Board, result: Result) -> Sheet:
+def _lone_sheet(board: Board, result: Result) -> ScoreSheet:
     rows = [[column.label, *score_texts(column, result.system)] for column in board.columns]
     scope = f"{result.system} on {result.count:,} of {result.total:,} {board.unit}."
-    return Sheet(["Metric", "Score", "95% interval"], rows, [scope, *board.notes])
+    return ScoreSheet(["Metric", "Score", "95% interval"], rows, [scope, *board.notes])
 
 
-def _ranked_sheet(board: Board) -> Sheet:
+def _ranked_sheet(board: Board) -> ScoreSheet:
     rows = []
     for rank, system in enumerate(board.systems, 1):
         values, bounds = zip(*(score_texts(c, system) for c in board.columns), strict=True)
@@ -158,16 +160,18 @@ def _ranked_sheet(board: Board) -> Sheet:
         if set(bounds) != {"-"}:
             rows.append(["", "", "", *bounds])
     below = ", with 95% intervals below" if len(rows) > len(board.systems) else ""
-    return Sheet(["#", *board.header], rows, [f"Ranked by {board.by.label}{below}.", *board.notes])
+    return ScoreSheet(
+        ["#", *board.header], rows, [f"Ranked by {board.by.label}{below}.", *board.notes]
+    )
 
 
-def _paired_sheet(comparison: Comparison) -> Sheet:
+def _paired_sheet(comparison: Comparison) -> ScoreSheet:
     rows = [
         [metric_label(m), *_difference(gap, decimal_places(m, [gap.value]))]
         for m, gap in comparison.differences.items()
     ]
     note = f"{comparison.system} minus {comparison.baseline}, paired by album."
-    return Sheet(["Metric", "Difference", "95% interval", "p"], rows, [note])
+    return ScoreSheet(["Metric", "Difference", "95% interval", "p"], rows, [note])
 
 
 def _difference(gap: Difference, places: int) -> list[str]:

@@ -11,7 +11,7 @@ from storyjury.engine.data.vocabulary import END, UNKNOWN
 from storyjury.engine.models.beam import beam_search
 from storyjury.engine.models.choice import draw_words, top_words
 from storyjury.engine.models.decoding import Search, write_stories
-from storyjury.engine.models.layout import Layout, Sentences
+from storyjury.engine.models.layout import RowLayout, Sentences
 from storyjury.engine.models.rules import Rules
 from storyjury.engine.models.teaching import Teacher
 from tests.engine.tiny import tiny_objective
@@ -129,5 +129,5 @@ def test_words_are_drawn_as_often_as_their_probability(seed, blocks):
 
 @given(st.lists(st.lists(st.integers(), min_size=1, max_size=20), min_size=1, max_size=9))
 def test_rows_go_back_into_their_stories(lists):
-    layout = Layout([len(story) for story in lists])
+    layout = RowLayout([len(story) for story in lists])
     assert layout.to_stories(layout.to_rows(lists)) == lists
