@@ -3,12 +3,12 @@
     python -m benchmarks.obedience WORKSPACE RUN [RUN ...]
 
 In each validation album, one sentence gets a topic at random, other than the run's own. A topic's
-words are the 20 that most mark people's training sentences for its photos. Several runs are taken
-as seeds of one recipe.
+words are the 20 that most mark people's training sentences for its photos, leaving out any that 3%
+of all sentences use. Several runs are taken as seeds of one recipe.
 """
 
 import argparse
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,9 +23,19 @@ from storyjury.engine.metrics.scoring.results import Result
 from storyjury.engine.metrics.scoring.seeds import over_seeds
 from storyjury.engine.runs.folder import open_run
 from storyjury.engine.runs.teller import load_teller
+from storyjury.engine.training.examples import Example
 from storyjury.engine.training.splits import load_split
 
 WORDS = 20
+COMMON = 0.03
+
+
+def _words_of_topics(stories: Sequence[Example], topics: Sequence[int]) -> dict[int, set[str]]:
+    told = [pair for story in stories for pair in zip(story.photos, story.sentences, strict=True)]
+    uses, sentences = Counter(word for _, words in told for word in set(words)), defaultdict(list)
+    for photo, words in told:
+        sentences[topics[photo]].append(" ".join(w for w in words if uses[w] < COMMON * len(told)))
+    return {topic: set(words) for topic, words in topic_words(sentences, WORDS).items()}
 
 
 def measure(workspace: Workspace, run: str) -> Result:
@@ -36,11 +46,7 @@ def measure(workspace: Workspace, run: str) -> Result:
         dataset = get_dataset(connection, record.dataset)
     features = open_features(workspace, dataset, record.features)
     training, held_out = (load_split(workspace, dataset, features, s) for s in ("train", "val"))
-    clusters, sentences = teller.inputs.topics(training.features).tolist(), defaultdict(list)
-    for story in training.stories:
-        for photo, sentence in zip(story.photos, story.sentences, strict=True):
-            sentences[clusters[photo]].append(" ".join(sentence))
-    words = defaultdict(set, {t: set(own) for t, own in topic_words(sentences, WORDS).items()})
+    words = _words_of_topics(training.stories, teller.inputs.topics(training.features).tolist())
 
     albums = {story.album: story for story in held_out.stories}
     shown = [story.photos for story in albums.values()], *teller.prepare(held_out.features)

@@ -3,7 +3,10 @@ import json
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file, save_file
+from scipy.special import expit
 
+from storyjury.db.datasets import load_sequences
 from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import get_system, load_stories
 from storyjury.engine.data.importing import import_dataset
@@ -77,8 +80,16 @@ def test_a_runs_reward_model_is_a_metric(cli, workspace, tmp_path, monkeypatch):
     assert all(s.endswith(f"|weights:{result['weights']['reward:tiny']}") for s in signatures)
     assert "no run 'tin'" in cli("score", "human", "--metrics", "reward:tin").err
 
-    assert cli("generate", "tiny").code == 0
-    weights, call = RunFolder(workspace, "tiny").weights, LearnedReward.__call__
+    # A reward that can be worked by hand: sigmoid(2 if it says "the" + its photo's first feature).
+    run = RunFolder(workspace, "tiny")
+    weights, call, tensors = run.weights, LearnedReward.__call__, load_file(run.weights)
+    reward = {name: tensor for name, tensor in tensors.items() if name.startswith("reward.")}
+    for tensor in reward.values():
+        tensor.fill(0)
+    reward["reward.embedding.weight"][run.vocabulary().index("the"), 0] = 2
+    reward["reward.convolutions.0.weight"][0, 0, 0] = reward["reward.from_photo.weight"][0, 0] = 1
+    reward["reward.decide.weight"][0, 0] = 1
+    save_file(tensors, weights)
     digest = hashlib.sha256(weights.read_bytes()).hexdigest()[:8]
 
     def while_it_trains_on(model, stories):
@@ -86,11 +97,17 @@ def test_a_runs_reward_model_is_a_metric(cli, workspace, tmp_path, monkeypatch):
         return call(model, stories)
 
     monkeypatch.setattr(LearnedReward, "__call__", while_it_trains_on)
-    assert cli("score", "tiny", "--metrics", "reward:tiny", "--json").json["weights"] == {
+    assert cli("score", "human", "--metrics", "reward:tiny", "--json").json["weights"] == {
         "reward:tiny": digest
     }
-    told = stories_of(workspace, "tiny")
     with workspace.read() as connection:
-        stored = load_story_scores(connection, [story.id for story in told])
-    as_told = [100 * np.mean(story.details["rewards"]) for story in told]
-    assert stored.value.tolist() == pytest.approx(as_told, abs=1e-3)
+        stored = load_story_scores(connection, [story.id for story in people])
+        sequences = load_sequences(connection, dataset.id)
+    first = dict(zip(ids, features[:, 0] / np.linalg.norm(features, axis=1), strict=True))
+    shown = {s.id: np.array([first[photo.key] for photo in s.photos]) for s in sequences}
+    seen = np.unique([shown[s.id] for s in sequences if s.split == "train"])
+    for story in people:
+        says = np.array(["the" in sentence.lower().split() for sentence in story.sentences])
+        logits = 2 * says + (shown[story.sequence_id] - seen.mean()) / seen.std()
+        own = stored[(stored.story_id == story.id) & stored.signature.str.endswith(digest)]
+        assert own.value.tolist() == pytest.approx([100 * expit(logits).mean()], abs=0.02)
