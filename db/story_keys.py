@@ -1,12 +1,14 @@
 """Finds the stored stories that the items of a table of scores stand for."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+import pandas as pd
 from sqlalchemy import Connection, select
 
-from storyjury.db.errors import unknown_name
+from storyjury.db.errors import some_of, unknown_name
 from storyjury.db.files.cells import loose_key
+from storyjury.db.files.scores import LETTERS, letters
 from storyjury.db.schema.corpus import sequences, stories
 from storyjury.db.systems import System
 
@@ -16,14 +18,35 @@ SEVERAL_CURE = (
 )
 
 
-def named_stories(
-    connection: Connection, system: System, items: Mapping[str, str], kind: str | None = None
-) -> dict[str, list[int] | None]:
-    """By item, the ids of the story that it means and of its copies, or None if it may be several.
+@dataclass(frozen=True)
+class Named:
+    stories: dict[int, list[int]] = field(default_factory=dict)  # By row: one and its copies.
+    # The items of the other rows, by what is wrong with them.
+    unknown: list[str] = field(default_factory=list)
+    several: list[str] = field(default_factory=list)
+    other_text: list[str] = field(default_factory=list)
 
-    `items` holds each one's text, if known, which chooses among the stories under one key. Keys
-    are read in the way that fits most. A sequence often has the id of its first story, so a draw
-    is not read as stories' ids.
+    def ambiguity(self, system: str) -> str:
+        return bool(self.several) * (
+            f"{system} has several stories for {len(self.several):,} items of the scores "
+            f"({some_of(self.several, 3)}), so it is not known which was scored. {SEVERAL_CURE}"
+        )
+
+    def mismatch(self, system: str) -> str:
+        return bool(self.other_text) * (
+            f"The text beside {len(self.other_text):,} items of the scores "
+            f"({some_of(self.other_text, 3)}) is not the story that {system} has for them. Score "
+            "the stored stories or, if that column holds something else, remove it."
+        )
+
+
+def named_stories(
+    connection: Connection, system: System, rows: pd.DataFrame, kind: str | None = None
+) -> Named:
+    """`rows` are the system's, of `read_scored_stories`. A row's text, if given, must agree.
+
+    Keys are read in the way that fits most. A sequence often has the id of its first story, so a
+    draw is not read as stories' ids.
     """
     keys = {"sequence": sequences.c.key, "album": stories.c.album, "story": stories.c.key}
     if kind is not None and kind not in keys:
@@ -37,18 +60,17 @@ def named_stories(
         for reading, key in zip(readings.values(), own, strict=True):
             if key is not None:
                 reading[loose_key(key)].append(story)
-    wanted = set(map(loose_key, items))
+    wanted = set(map(loose_key, rows["item"]))
     reading = readings[kind or max(readings, key=lambda name: len(readings[name].keys() & wanted))]
 
-    def meant(item: str, text: str) -> list[int] | None:
-        found = reading.get(loose_key(item), [])
-        if len(found) > 1 and text:
-            found = [story for story in found if _letters(told[story][0]) == _letters(text)]
-        return found if len({told[story] for story in found}) <= 1 else None
-
-    return {item: meant(item, text) for item, text in items.items()}
-
-
-def _letters(text: str) -> str:
-    """The same for a story's prose and its tokens."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    named = Named()
+    for row, item, text in zip(rows.index, rows["item"], rows[LETTERS], strict=True):
+        keyed = reading.get(loose_key(item), [])
+        found = [story for story in keyed if not text or letters(told[story][0]) == text]
+        if not found:
+            (named.other_text if keyed else named.unknown).append(item)
+        elif len({told[story] for story in found}) > 1:
+            named.several.append(item)
+        else:
+            named.stories[row] = found
+    return named

@@ -57,9 +57,7 @@ class Reading:
     invalid: list[Invalid] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     read: list[Account] = field(default_factory=list)
-    # Of scores alone: the stories' text by item and system, and the metrics where less is better.
-    texts: dict[tuple[str, str], str] = field(default_factory=dict)
-    lower_is_better: set[str] = field(default_factory=set)
+    lower_is_better: set[str] = field(default_factory=set)  # Metrics, in a table of scores.
 
     def add(self, account: Account, what: str, found: int, invalid: Sequence[Invalid]) -> None:
         """Enter a table that held so many votes, ratings or scores, the invalid ones among them."""

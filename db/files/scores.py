@@ -1,6 +1,7 @@
 """Reads metrics' scores by item and system, to set beside votes or ratings."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import pandas as pd
@@ -21,6 +22,7 @@ from storyjury.db.files.tables import Table, read_tables
 from storyjury.db.metric_table import BUILT_IN
 
 _STORY = ["item", "system"]
+LETTERS = "letters of the story"  # With spaces, which no metric's name has.
 _Score = tuple[str, str, str, float, str, str]  # Item, system, metric, value, place and text.
 _JOINS = re.compile(r"(?<=\w)[\s_@\u2010-\u2014-]+(?=\w)")
 _KNOWN = {_JOINS.sub("", name): name for name in BUILT_IN}
@@ -30,7 +32,28 @@ def read_scores(
     paths: Paths, judgements: pd.DataFrame | None = None, layout: Layout | None = None
 ) -> Reading:
     """Scores by item and system, one column per metric, spelled as `judgements` spells them."""
-    layout, reading = layout or Layout(), Reading()
+    reading = _read(paths, layout or Layout())
+    if judgements is not None and len(judgements):
+        _spell_as_judged(reading, judgements)
+    reading.table = _one_row_per_story(reading.table, _STORY)
+    return reading
+
+
+def read_scored_stories(paths: Paths, layout: Layout | None = None) -> Reading:
+    """The same by item, system and `LETTERS`, since a system may tell an item several times."""
+    reading = _read(paths, layout or Layout())
+    reading.table[LETTERS] = reading.table["text"].map(letters)
+    reading.table = _one_row_per_story(reading.table, [*_STORY, LETTERS])
+    return reading
+
+
+def letters(text: str) -> str:
+    """The same for a story's prose and its tokens."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+
+
+def _read(paths: Paths, layout: Layout) -> Reading:
+    reading = Reading()
     rows: list[_Score] = []
     for path in distinct_paths(paths):
         before = len(rows)
@@ -46,15 +69,10 @@ def read_scores(
     reading.table = pd.DataFrame(rows, columns=[*_STORY, "metric", "value", "place", "text"])
     for name in _STORY:
         unify_spellings(reading, name)
-    if judgements is not None and len(judgements):
-        _spell_as_judged(reading, judgements)
-    told = reading.table.loc[reading.table["text"] != "", [*_STORY, "text"]]
-    reading.texts = {(item, system): text for item, system, text in told.itertuples(index=False)}
     metrics = reading.table["metric"].unique().tolist()
     reading.lower_is_better = set(map(metric_name, layout.lower_is_better))
     for name in reading.lower_is_better.difference(metrics):
         raise unknown_name("column of scores", name, metrics)
-    reading.table = _one_row_per_story(reading.table)
     return reading
 
 
@@ -92,13 +110,15 @@ def _scores(table: Table, layout: Layout) -> Iterator[_Score | Invalid]:
         table.account.note(f"no numbers under {some_of(wordy)}; left out.")
 
 
-def _one_row_per_story(scores: pd.DataFrame) -> pd.DataFrame:
-    keys = [*_STORY, "metric"]
+def _one_row_per_story(scores: pd.DataFrame, story: list[str]) -> pd.DataFrame:
+    keys = [*story, "metric"]
     scores = scores.drop_duplicates([*keys, "value"])
     if len(twice := scores[scores.duplicated(keys)]):
-        item, system, metric, _, place, _ = twice.iloc[0]
+        item, system, metric, _, place, *_ = twice.iloc[0]
+        cure = ", or tell the stories apart with a column `text`" * (LETTERS in story)
         raise UserError(
-            f"{place}: a second, different {metric} for item {item!r} of {system!r}. Keep one."
+            f"{place}: a second, different {metric} for item {item!r} of {system!r}. "
+            f"Keep one{cure}."
         )
     wide = scores.set_index(keys)["value"].unstack().rename_axis(columns=None)
     return wide.reset_index()
@@ -119,12 +139,11 @@ def _spell_as_judged(reading: Reading, judgements: pd.DataFrame) -> None:
         loose = {loose_key(label): label for key, label in exact.items() if key not in written}
         spelt = {own: exact.get(key) or loose.get(loose_key(own)) for key, own in written.items()}
         if not any(spelt.values()):
-            cure = " `storyjury score --per-story` names albums, unless --protocol sequence."
+            albums = " `storyjury score --per-story` names albums, unless --protocol sequence."
+            cure = albums * (name == "item")
             raise UserError(
                 f"No {name} in the scores ({some_of(spelt, 3)}) is among those "
-                f"judged ({some_of(labels, 3)}). Use the same names in both files."
-                + cure
-                * (name == "item")
+                f"judged ({some_of(labels, 3)}). Use the same names in both files.{cure}"
             )
         scores[name] = [spelt[own] or own for own in scores[name].tolist()]
     if spare := sorted(set(zip(scores["item"], scores["system"], strict=True)) - judged):

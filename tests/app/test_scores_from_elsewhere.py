@@ -66,6 +66,23 @@ def test_a_score_is_never_given_to_another_story_than_its_own(workspace, judged,
     assert len(found) < len(judged)
 
 
+def test_text_tells_apart_the_stories_of_one_sequence(workspace, judged, saved, cli, tmp_path):
+    with workspace.read() as connection:
+        people = load_stories(connection, get_system(connection, "human").id)
+    prose = [story.text.replace(" .", ".").capitalize() for story in people]
+    every = {"item": [f"s{story.album[1:]}" for story in people], "system": "human", "text": prose}
+    file = saved(every | {"letters": [len(story.text) for story in people]})
+    (other := tmp_path / "other.csv").write_text(f"item,system,seven\n{people[0].album},alpha,7")
+    beside = load_study(workspace, "trial", scores=[file, other]).scores
+    assert by_story(beside, "letters") == by_story(judged.query("system == 'human'"), "letters")
+    assert by_story(beside, "seven") == {("s0", "alpha"): 7}
+
+    assert cli("metrics", "import", file, "--data", "toy").code == 0
+    with workspace.read() as connection:
+        stored = load_story_scores(connection, [story.id for story in people])
+    assert dict(stored[["story_id", "value"]].to_numpy()) == {s.id: len(s.text) for s in people}
+
+
 def test_a_file_keyed_by_album_is_matched_or_its_cure_is_named(workspace, judged, cli, tmp_path):
     file = tmp_path / "scores.csv"
     assert cli("score", "alpha", "--metrics", "length", "--per-story", file).code == 0
@@ -118,6 +135,8 @@ def test_imported_scores_reach_the_leaderboard_and_the_study(workspace, toy, jud
         ({"system": ["alpha", "human"]}, "human has several stories"),
         ({"system": ["alpha", "alpa"]}, "Did you mean 'alpha'"),
         ({"item": ["s0", "x"]}, "no item"),
+        ({"text": ["Another story.", ""]}, "is not the story that alpha has"),
+        ({"item": ["s0", "s0"], "system": ["human", "human"]}, "apart with a column `text`"),
         ({"mine": [1, "high"]}, "'high' under mine"),
         ({"BLEU-4": [1, 2]}, "my_bleu4"),
     ],

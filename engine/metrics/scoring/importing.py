@@ -10,10 +10,10 @@ from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.files.account import Account
 from storyjury.db.files.layouts import Layout
-from storyjury.db.files.scores import read_scores
+from storyjury.db.files.scores import read_scored_stories
 from storyjury.db.metric_table import IMPORTED, direction_fields
 from storyjury.db.scores import SystemScore, score_signatures
-from storyjury.db.story_keys import SEVERAL_CURE, named_stories
+from storyjury.db.story_keys import Named, named_stories
 from storyjury.db.systems import Story, System, get_system, load_stories
 from storyjury.db.workspace import Workspace
 from storyjury.engine.metrics.matching.statistics import averaged
@@ -40,11 +40,11 @@ def import_scores(
     overwrite: bool = False,
 ) -> Imported:
     """All of the file is stored, or none of it."""
-    reading = read_scores([path], None, layout)
+    reading = read_scored_stories([path], layout)
     if reading.invalid:
         row = reading.invalid[0]
         raise UserError(f"{path}, row {row.row}: {row.value!r} under {row.column} {row.problem}.")
-    metrics = list(map(check_own_name, reading.table.columns[2:]))
+    metrics = list(map(check_own_name, reading.table.columns[3:]))
     lower = reading.lower_is_better
     signatures = {
         name: "|".join(
@@ -58,14 +58,13 @@ def import_scores(
         get_dataset(connection, dataset)
         for name, rows in reading.table.groupby("system"):
             system = get_system(connection, str(name), dataset)
-            items = {item: reading.texts.get((item, str(name)), "") for item in rows["item"]}
-            named = named_stories(connection, system, items, keys)
+            named = named_stories(connection, system, rows, keys)
             notes += _check_named(path, system, named)
             values = {
                 (metric, signature): {
                     story: value
-                    for ids, value in zip(named.values(), rows[metric].tolist(), strict=True)
-                    for story in ids or ()
+                    for row, value in rows[metric].dropna().to_dict().items()
+                    for story in named.stories.get(row, ())
                 }
                 for metric, signature in signatures.items()
             }
@@ -83,14 +82,11 @@ def import_scores(
     return Imported(scored, reading.read, notes)
 
 
-def _check_named(path: Path, system: System, named: Mapping[str, list[int] | None]) -> list[str]:
-    if several := [item for item, stories in named.items() if stories is None]:
-        raise UserError(
-            f"{path}: {system.name} has several stories for each of {some_of(several, 3)}, so it "
-            f"is not known which was scored. {SEVERAL_CURE}"
-        )
-    unknown = [item for item, stories in named.items() if not stories]
-    if len(unknown) == len(named):
+def _check_named(path: Path, system: System, named: Named) -> list[str]:
+    if doubt := named.ambiguity(system.name) or named.mismatch(system.name):
+        raise UserError(f"{path}: {doubt}")
+    unknown = named.unknown
+    if not named.stories:
         raise UserError(
             f"{path}: no item ({some_of(unknown, 3)}) is the id of a sequence, an album or a story "
             f"of {system.name}. Check --data."
