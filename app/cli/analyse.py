@@ -61,6 +61,11 @@ def analyse(
     from storyjury.studies.report.sheets import LONG_SHEETS, result_sheets
     from storyjury.studies.report.verdicts import verdicts
 
+    if store and (looks, planned, deciding or None) != (None, None, None):
+        raise UserError(
+            "A stored study does not keep --looks, so its page and report would test these votes "
+            "as if nobody had looked. Leave out either --store or --looks and its options."
+        )
     layout = outside.layout(column, answer, item_before, aspect)
     files = Files(votes or [], ratings or [], scores or [], layout, turing, rankings or [])
     evidence = outside.gather(context, study, files, store, data, overwrite, without)
@@ -72,7 +77,7 @@ def analyse(
         results = analysis.analyse(
             evidence.kept, looks=looks, planned=planned, deciding=deciding or ()
         )
-        results = replace(results, interim=bool(evidence.progress.interim))
+        results = replace(results, interim=results.interim or bool(evidence.progress.interim))
     if "length_a" not in results.pairs and not store:
         warn_of_unused(context, "without a `length` for the stories compared", "--scores")
     sheets = result_sheets(results, evidence.turing)

@@ -1,5 +1,6 @@
 """The commands that run a study with people."""
 
+import shlex
 import sys
 from dataclasses import asdict
 from functools import partial
@@ -319,6 +320,16 @@ def export(
         sys.stdout.write(text)
     if table == "payments":
         say("This table joins pseudonyms to real ids. Do not publish it.")
+    if table in ("votes", "counted") and study.design.get("looks"):
+        say(f"This study has looks. Analyse the file with: {_replay_options(study)}")
+
+
+def _replay_options(study: "Study") -> str:
+    from storyjury.studies.design import design_of
+
+    design = design_of(study)
+    deciding = [word for aspect in design.deciding or () for word in ("--deciding", aspect)]
+    return shlex.join(["--looks", str(design.looks), "--planned", str(design.planned), *deciding])
 
 
 @group.command()
