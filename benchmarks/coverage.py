@@ -1,6 +1,7 @@
 """How often the 95% intervals hold the truth, and planned against simulated power.
 
-Run `python -m benchmarks.coverage`. All votes here are simulated.
+Run `python -m benchmarks.coverage`. It fails if the usual panel's coverage leaves 93 to 98%, or a
+planned power is 5 points out. All votes here are simulated.
 """
 
 from dataclasses import replace
@@ -13,7 +14,7 @@ from storyjury.studies.analysis.clusters import Clusters, Estimate, panel_share
 from storyjury.studies.analysis.frames import duels, floats
 from storyjury.studies.analysis.observations import of_pairs, score_table
 from storyjury.studies.analysis.pilot import from_pilot
-from storyjury.studies.analysis.planning import Assumptions, plan
+from storyjury.studies.analysis.planning import Assumptions, Plan, plan
 from storyjury.studies.analysis.strengths import strengths
 
 _GAP = 0.3
@@ -37,31 +38,32 @@ def preference_coverage(panel: Panel, runs: int, gap: float = _GAP) -> float:
     return _held(_preferences(panel, gap, runs), panel.preference(gap))
 
 
-def strength_coverage(panel: Panel, runs: int) -> float:
-    def best(panel: Panel, seed: int) -> Estimate:
-        votes, _ = panel.simulate(seed, (_GAP, 0, -_GAP), list(combinations(range(3), 2)))
-        return strengths(duels(votes))[0]["system0"]
+def strength_and_correlations(panel: Panel, seed: int) -> dict[str, Estimate]:
+    """The best of three systems' strength, and a fair metric's correlations with two's votes."""
+    among_three, _ = panel.simulate(seed, (_GAP, 0, -_GAP), list(combinations(range(3), 2)))
+    votes, scores = panel.simulate(seed)
+    correlations = of_pairs(duels(votes), score_table(scores)).estimates("fair")
+    return {"strength": strengths(duels(among_three))[0]["system0"], **correlations}
 
-    return _held([best(panel, seed) for seed in range(runs)], best(_huge(panel), runs).value)
+
+def coverages(panel: Panel) -> list[float]:
+    found = [strength_and_correlations(panel, seed) for seed in range(500)]
+    truth = strength_and_correlations(_huge(panel), len(found))
+    others = (_held([one[name] for one in found], truth[name].value) for name in truth)
+    return [preference_coverage(panel, 1000), *others]
 
 
-def correlation_coverage(panel: Panel, runs: int, metric: str = "fair") -> dict[str, float]:
-    def estimates(panel: Panel, seed: int) -> dict[str, Estimate]:
-        votes, scores = panel.simulate(seed)
-        return of_pairs(duels(votes), score_table(scores)).estimates(metric)
-
-    found = [estimates(panel, seed) for seed in range(runs)]
-    truth = estimates(_huge(panel), runs)
-    return {name: _held([one[name] for one in found], truth[name].value) for name in truth}
+def planned_from_a_pilot(panel: Panel, gap: float, power: float, seed: int) -> Plan:
+    pilot, _ = replace(panel, items=20_000, annotators=3000).simulate(seed, (gap, 0))
+    assumed = from_pilot(pilot, Assumptions(panel.preference(gap)))
+    return plan(replace(assumed, items_per_annotator=30), power=power)
 
 
 def planned_and_simulated_power(
     panel: Panel, gap: float, power: float, runs: int
 ) -> tuple[int, float, float]:
     """Plan from a large pilot, then run the planned study many times."""
-    pilot, _ = replace(panel, items=20_000, annotators=3000).simulate(runs, (gap, 0))
-    assumed = from_pilot(pilot, Assumptions(panel.preference(gap)))
-    planned = plan(replace(assumed, items_per_annotator=30), power=power)
+    planned = planned_from_a_pilot(panel, gap, power, runs)
     study = replace(panel, items=planned.items, annotators=planned.annotators)
     found = [e.p < 0.05 and e.value > 0.5 for e in _preferences(study, gap, runs)]
     return planned.items, planned.power, float(np.mean(found))
@@ -79,10 +81,11 @@ if __name__ == "__main__":
     print("| Panel | Preference | Strength | Pearson | Spearman | Kendall b | Kendall c |")
     print("|---|---|---|---|---|---|---|")
     for name, panel in PANELS.items():
-        held = [preference_coverage(panel, 1000), strength_coverage(panel, 500)]
-        held += correlation_coverage(panel, 500).values()
+        held = coverages(panel)
         print(f"| {name} | {' | '.join(f'{part:.1%}' for part in held)} |", flush=True)
+        assert panel != Panel() or 0.93 <= min(held) <= max(held) <= 0.98
     print("\n| Preference | Items | Planned power | Simulated power |\n|---|---|---|---|")
     for gap, power in ((0.2, 0.8), (0.3, 0.5), (0.3, 0.8), (0.3, 0.95), (0.6, 0.8)):
         items, planned, simulated = planned_and_simulated_power(Panel(), gap, power, 1000)
         print(f"| {Panel().preference(gap):.3f} | {items} | {planned:.1%} | {simulated:.1%} |")
+        assert abs(planned - simulated) <= 0.05

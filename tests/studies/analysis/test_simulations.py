@@ -1,31 +1,56 @@
 """Seeded simulations with item and annotator effects."""
 
+from dataclasses import asdict
+
+import numpy as np
 import pytest
 
 from benchmarks import coverage
 from benchmarks.simulated_votes import Panel
+from benchmarks.stopping import Batches
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis import Assumptions, from_pilot, plan
 from tests.studies.analysis.tables import grid
 
+GAP = 0.3
+
+
+def preferences(items, annotators):
+    """Of 600 studies with the usual panel's effects, drawn as arrays since that is quick."""
+    panel = Batches(**asdict(Panel(items, annotators=annotators)), votes=5 * items)
+    studies = (panel.arrivals(seed, (GAP, 0)) for seed in range(600))
+    return [votes.first(panel.votes) for tests in studies for votes in tests.values()]
+
 
 def test_preference_intervals_cover():
-    assert 0.93 <= coverage.preference_coverage(Panel(), runs=500) <= 0.98
+    truth = Panel().preference(GAP)
+    assert 0.93 <= np.mean([one.low <= truth <= one.high for one in preferences(150, 25)]) <= 0.98
 
 
-def test_strength_intervals_cover():
-    assert 0.93 <= coverage.strength_coverage(Panel(), runs=300) <= 0.98
+def test_strength_and_correlation_intervals_are_those_whose_coverage_was_measured():
+    """The mean ends in the first five studies of `python -m benchmarks.coverage`.
 
-
-def test_correlation_intervals_cover():
-    for name, held in coverage.correlation_coverage(Panel(), runs=500).items():
-        assert 0.93 <= held <= 0.98, name
+    If they move, that benchmark must pass before new ones are written here.
+    """
+    measured = {
+        "strength": [0.22843, 0.54713],
+        "pearson": [0.13369, 0.44322],
+        "spearman": [0.13933, 0.45968],
+        "kendall_b": [0.09925, 0.33279],
+        "kendall_c": [0.10256, 0.34487],
+    }
+    studies = [coverage.strength_and_correlations(Panel(), seed) for seed in range(5)]
+    for name, ends in measured.items():
+        found = np.mean([(one[name].low, one[name].high) for one in studies], axis=0)
+        assert found == pytest.approx(ends, abs=2e-5), name
 
 
 def test_planned_power_is_simulated_power():
-    _, planned, simulated = coverage.planned_and_simulated_power(Panel(), 0.3, 0.8, runs=600)
-    assert planned >= 0.8
-    assert simulated == pytest.approx(planned, abs=0.05)
+    planned = coverage.planned_from_a_pilot(Panel(), GAP, power=0.8, seed=600)
+    found = preferences(planned.items, planned.annotators)
+    assert planned.power >= 0.8
+    simulated = np.mean([one.p < 0.05 and one.value > 0.5 for one in found])
+    assert simulated == pytest.approx(planned.power, abs=0.05)
 
 
 def test_independent_votes_need_the_textbook_number():
