@@ -1,5 +1,6 @@
 """How far model judges agree with people, how they are biased, and whether they can stand in."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
@@ -74,17 +75,25 @@ def check_judges(
     if both := sorted(set(people["annotator"]) & set(asked["annotator"])):
         notes.append(f"Left out of the people, since they are judges: {some_of(both)}.")
         people = people[~people["annotator"].isin(both)]
+    alone = Counter[str]()
     for (aspect, judge), own in asked.groupby(["aspect", "annotator"]):
         theirs = people[(people["aspect"] == aspect) & people["item"].isin(own["item"])]
         pair = _Pairing(own, theirs, kind == "rankings", turing)
         aspects.setdefault(str(aspect), {})[str(judge)] = pair.finding(epsilon, lengths or {})
         differences.append(pair.distances.assign(aspect=str(aspect), judge=str(judge)))
+        alone[str(judge)] += len(pair.judge.rows[INSTANCE].drop_duplicates()) - len(pair.distances)
     apart = pd.concat(differences or [pd.DataFrame(columns=["distance"])], ignore_index=True)
     if len(people) and apart.empty:
         notes.append(
             "The judges and people share no answered question. Their items, systems and aspects "
             "must be spelt alike."
         )
+    elif len(people):
+        notes += [
+            f"No person answered {count:,} of the questions that {judge} did, so its agreement "
+            "and alt-test leave those out."
+            for judge, count in (+alone).items()
+        ]
     apart = apart.sort_values("distance", ascending=False, kind="stable")
     return JudgeCheck(aspects, epsilon, kind == "ratings", apart, notes)
 

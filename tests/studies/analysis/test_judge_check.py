@@ -156,6 +156,15 @@ def test_tables_that_cannot_be_compared_are_refused_or_noted():
     assert "share no answered question" in check_judges(people, judge.assign(aspect="r")).notes[1]
 
 
+def test_a_judges_answers_that_meet_no_persons_are_counted_in_a_note():
+    people = votes({(i, who): "a" for i in range(3) for who in "pq"})
+    judge = votes({(i, "model"): "a" for i in range(5)})
+    check = check_judges(people, pd.concat([judge, turned(judge)], ignore_index=True))
+    assert only(check)["compared"] == 3
+    assert check.notes[-1].startswith("No person answered 2 of the questions that model did")
+    assert len(check_judges(people, judge[:3]).notes) == 1
+
+
 def test_a_judge_is_correlated_on_each_aspect_by_its_own_answers_there():
     first = votes({(i, "p"): "ab"[i % 3 % 2] for i in range(9)})
     people = pd.concat([first, first.assign(aspect="r")])
