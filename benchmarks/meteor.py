@@ -7,6 +7,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from benchmarks.scoring import USUAL_SCORER, check_equal
@@ -28,13 +29,13 @@ def measure() -> Iterator[Row]:
         yield Row("METEOR", "not measured: it needs the reference data", "", False)
         return
     load_aligner()  # The index is built, and the code compiled, beforehand.
-    yield _aligning()
+    yield from _aligning()
     yield from _whole_command()
     yield _reward()
     yield _four_systems()
 
 
-def _aligning() -> Row:
+def _aligning() -> list[Row]:
     people = lines_by_album(REFERENCE_DATA)
     albums = lines_by_album(REFERENCE_DATA, "xe-ss")
     warm_up, pairs = (
@@ -42,27 +43,24 @@ def _aligning() -> Row:
         for told in (albums, lines_by_album(REFERENCE_DATA, "arel"))
     )
     lines = [" ||| ".join(("SCORE", *pair)) for pair in pairs]
-    ours, theirs = [], []
+    fresh, warm, theirs = [], [], []
     with meteor_process("hter") as jar:
         jar.counts(warm_up[:2000], None)
         for _ in range(_TURNS):
-            seconds, counts = _align_afresh(pairs)
+            align = partial(Aligner(load_index()).counts, pairs, None, threads=1)
+            fresh.append(cpu_seconds(align, repeats=1))  # It has yet to look up any word.
+            warm.append(cpu_seconds(align, repeats=1))
             before = _cpu_seconds_of(jar._java.pid)
             answers = jar.ask(lines)
             theirs.append(_cpu_seconds_of(jar._java.pid) - before)
-            ours.append(seconds)
     stop_meteor()
-    if counts != [list(map(float, answer.split())) for answer in answers]:
+    if align().tolist() != [list(map(float, answer.split())) for answer in answers]:
         raise AssertionError("The aligner and the jar disagree.")
     work = f"METEOR's alignment of {len(pairs):,} pairs, on one thread"
-    return ratio_row(work, min(ours), min(theirs), 10, "the warm jar")
-
-
-def _align_afresh(pairs: list[tuple[str, str]]) -> tuple[float, list[list[float]]]:
-    """By an aligner that has yet to look up any word."""
-    aligner, found = Aligner(load_index()), []
-    seconds = cpu_seconds(lambda: found.append(aligner.counts(pairs, None, threads=1)), repeats=1)
-    return seconds, found[0].tolist()
+    return [
+        ratio_row(label, min(ours), min(theirs), 10, "the warm jar")
+        for label, ours in ((work, warm), ("The same, meeting each word for the first time", fresh))
+    ]
 
 
 def _cpu_seconds_of(process: int) -> float:

@@ -5,7 +5,6 @@ import logging
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -25,25 +24,37 @@ def step(function: _Step) -> _Step:
 
     Numba compiles it once more for each literal that it is given, so counters start as `int64(0)`.
     """
-    return cast(_Step, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    # Inlined, since a call would copy some hundred fields of the arrays that it passes.
+    return cast(_Step, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
 
 
 def compile_for(function: _Step, *arguments: object) -> _Step:
     """The function and its steps as machine code for such arguments. Threads can share it."""
     compiled = numba.njit(function, nogil=True, **_OPTIONS)
-    build = partial(compiled.compile, tuple(map(numba.typeof, arguments)))
+    types = tuple(map(numba.typeof, arguments))
     folder = cache_folder() / f"code-{_fingerprint()}"
 
     def fill() -> None:
         _log.warning("Compiling METEOR for this processor. This is done once.")
         _keep_in(folder, compiled)
-        build()
+        compiled.compile(types)
 
     with suppress(OSError, RuntimeError):  # With nowhere to keep it, every run compiles it.
         kept(folder, fill)
         _keep_in(folder, compiled)
-    build()
+        _load(compiled, types)
+    if not compiled.signatures:
+        compiled.compile(types)
     return cast(_Step, compiled)
+
+
+def _load(compiled: Any, types: tuple[Any, ...]) -> None:
+    """`compile` loads kept code too, but first readies the compiler: a seventh of a `score` run."""
+    with suppress(AttributeError):  # This way in is Numba's own, and may move.
+        if not compiled.signatures and (
+            code := compiled._cache._load_overload(types, compiled.targetctx)
+        ):
+            compiled.add_overload(code)
 
 
 def _keep_in(folder: Path, compiled: Any) -> None:

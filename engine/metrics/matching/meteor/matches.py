@@ -21,6 +21,7 @@ _MATCH = np.dtype(
         ("length", np.int8),
         ("candidate_length", np.int8),
         ("stage", np.int8),
+        ("weight", np.int8),
     ],
     align=True,
 )
@@ -185,6 +186,7 @@ def _add(
         match = matches.found[size]
         match.stage, match.start, match.length = stage, start, length
         match.candidate_start, match.candidate_length = candidate_start, candidate_length
+        match.weight = 2 if stage == EXACT else length // 2 + candidate_length // 2
     return size + 1
 
 

@@ -7,7 +7,7 @@ from numba import int64
 
 from storyjury.engine.metrics.matching.meteor.compiling import step
 from storyjury.engine.metrics.matching.meteor.index import Numbers
-from storyjury.engine.metrics.matching.meteor.matches import EXACT, Matches, is_certain
+from storyjury.engine.metrics.matching.meteor.matches import Matches, is_certain
 from storyjury.engine.metrics.matching.ngrams import Integers
 
 WIDTH = 40
@@ -77,7 +77,7 @@ def _rank_children(matches: Matches, position: int, beam: Beam, turn: int, paths
             for number in range(first, stop):
                 match = matches.listed[number]
                 if _is_free(match, beam.used[row], path):
-                    child = rank - _WEIGHT * _weight(match)
+                    child = rank - _WEIGHT * match.weight
                     child += closing if match.candidate_start != chunk_end else 0
                     size = _offer(ranks, moves, size, child, 64 * number + path)
                     # The jar adds a match's distance to the children after it, not to its own.
@@ -99,13 +99,8 @@ def _rank_children(matches: Matches, position: int, beam: Beam, turn: int, paths
 def _heaviest(matches: Matches, first: int, stop: int) -> int:
     weight = 0
     for number in range(first, stop):
-        weight = max(weight, _weight(matches.listed[number]))
+        weight = max(weight, matches.listed[number].weight)
     return weight
-
-
-@step
-def _weight(match: np.record) -> int:
-    return 2 if match.stage == EXACT else int(match.length // 2 + match.candidate_length // 2)
 
 
 @step

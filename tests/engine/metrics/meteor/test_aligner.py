@@ -79,3 +79,12 @@ def test_other_metrics_load_none_of_it():
         "assert not {'numba', 'snowballstemmer'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_kept_code_runs_without_the_compiler(loaded):
+    program = (
+        "import sys; from storyjury.engine.metrics.matching.meteor.aligner import align\n"
+        "assert align([('a big dog', 'a large dog')])[0, -1] == 3\n"
+        "assert 'numba.np.arraymath' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

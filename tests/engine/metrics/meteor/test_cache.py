@@ -127,7 +127,7 @@ def test_machine_code_is_kept_in_the_cache_and_mended(tmp_path, monkeypatch):
     def was_loaded():
         compiled = compiling.compile_for(doubled, 1)
         assert compiled(21) == 42
-        return bool(compiled.stats.cache_hits)
+        return not compiled.stats.cache_misses
 
     monkeypatch.setattr(compiling, "cache_folder", lambda: tmp_path / "cache")
     assert [was_loaded(), was_loaded()] == [False, True]
