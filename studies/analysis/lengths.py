@@ -19,6 +19,7 @@ from storyjury.studies.analysis.frames import (
 )
 
 _FEWEST_EITHER_WAY = 0.05  # The share of votes on which each system's story must be the longer.
+_FEWEST_VOTES = 10  # In fewer, one system's stories may all be the longer by chance.
 _BINS = 5
 
 
@@ -50,8 +51,9 @@ def length_control(rows: pd.DataFrame) -> dict[str, Any]:
     if unequal.any():
         for_longer = np.where(gap > 0, score, 1 - score)[unequal]
         longer = panel_share(for_longer, clusters.among(unequal))
-        overlap = bool(min(np.mean(gap >= 0), np.mean(gap <= 0)) >= _FEWEST_EITHER_WAY)
-        adjusted = _at_equal_length(score, gap, clusters) if overlap else Estimate()
+        few = len(gap) < _FEWEST_VOTES
+        overlap = few or bool(min(np.mean(gap >= 0), np.mean(gap <= 0)) >= _FEWEST_EITHER_WAY)
+        adjusted = _at_equal_length(score, gap, clusters) if overlap and not few else Estimate()
     else:
         adjusted = panel_share(score, clusters)
     return {
@@ -98,6 +100,8 @@ def length_note(pair: dict[str, Any]) -> str | None:
 
 def length_bins(rows: pd.DataFrame) -> list[dict[str, Any]]:
     """The preference in each fifth of one pair's duels, by their difference in length."""
+    if len(rows) < _FEWEST_VOTES:
+        return []
     gap = rows["length_a"] - rows["length_b"]
     fifth = ((gap.rank() - 0.5) * _BINS // len(gap)).astype(int)
     return [

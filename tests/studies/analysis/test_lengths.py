@@ -60,6 +60,14 @@ def test_lengths_that_hardly_overlap_cannot_be_told_from_the_system():
     assert result_sheets(results)["length"].rows[0][-1] == "no overlap"
 
 
+def test_a_few_votes_say_nothing_of_overlap():
+    results = analyse(swayed(60)[:9])
+    assert "votes are too few" in results.notes[-1]
+    assert result_sheets(results)["length"].rows[0][-1] == "-"
+    assert "length" not in result_charts(results, "overall")
+    assert "nearly always longer" in analyse(swayed(60)[:10]).notes[-1]
+
+
 def test_equal_lengths_need_no_adjustment():
     pair = analyse(swayed(8).assign(length_a=40, length_b=40)).pairs.iloc[0]
     assert (pair["adjusted"], pair["adjusted_low"]) == (pair["preference"], pair["low"])
