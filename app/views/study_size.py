@@ -66,8 +66,8 @@ def show_cost(values: Mapping[str, Any]) -> None:
         "The other design is sized for about the same power. "
         * (len(header) > 2)
         + f"For a power of {_POWER:.0%}, yours needs {needed:,} photo sequences. Costs include "
-        "the checks and a panel's fee of a third. The command storyjury plan lists the other "
-        "assumptions, and can measure them on a pilot."
+        "checks, practice, screening and a panel's fee of a third, but nobody who is screened out. "
+        "The command storyjury plan lists the other assumptions, and can measure them on a pilot."
     )
 
 

@@ -36,7 +36,7 @@ class Assumptions:
     aspects: int = 1
     alpha: float = 0.05
     seconds: float = 45  # Per item, for all its aspects.
-    checks: float = 1 / 6  # Paid attention checks per real item.
+    checks: float = 1 / 6  # Paid attention checks, practice and screening items per real item.
     hourly_pay: float = 15
     fee: float = 1 / 3  # The panel's charge, as a share of pay.
     kind: str = "pairwise"  # Which stands for any choice between two. Or "rating", or "ranking".
@@ -103,7 +103,7 @@ def assumptions_of(design: Design) -> Assumptions | None:
         items_per_annotator=design.batch_size,
         pairs=len(design.comparisons),
         aspects=len(design.aspects),
-        checks=design.checks / design.batch_size,
+        checks=(design.checks + len(design.practice) + len(design.screening)) / design.batch_size,
         kind=kind,
         systems=max(len(design.systems), 2),
     )

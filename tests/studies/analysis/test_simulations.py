@@ -10,7 +10,10 @@ from benchmarks.simulated_votes import Panel
 from benchmarks.stopping import Batches
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis import Assumptions, from_pilot, plan
+from storyjury.studies.analysis.planning import assumptions_of
+from storyjury.studies.design import parse_design
 from tests.studies.analysis.tables import grid
+from tests.voting import with_examples
 
 GAP = 0.3
 
@@ -64,6 +67,11 @@ def test_a_plan_is_the_smallest_and_is_costed():
     assert plan(assumed, items=planned.items - 1).power < 0.8 <= planned.power
     assert planned.items > plan(Assumptions()).items
     assert planned.cost == pytest.approx(planned.items * 5 * 2 * 1.25 * 0.01 * 10 * 1.2)
+
+
+def test_a_design_pays_for_its_practice_and_screening():
+    usual = {"name": "x", "dataset": "toy", "batch_size": 10, "checks": 1}
+    assert assumptions_of(parse_design(usual | with_examples("pairwise"))).checks == (1 + 4) / 10
 
 
 def test_a_pilot_without_variation_is_refused():
