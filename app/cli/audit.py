@@ -94,7 +94,7 @@ def audit(
 
 def _print(found: "Audit") -> None:
     from storyjury.db.metric_table import metric_label
-    from storyjury.engine.metrics.audit.record import MARKS
+    from storyjury.engine.metrics.audit.record import BEATEN, MARKS
     from storyjury.engine.metrics.reports.board import TEMPLATE_NOTE, decimal_places
 
     def cell(row: "AuditRow", metric: str) -> str:
@@ -107,6 +107,10 @@ def _print(found: "Audit") -> None:
     print_table(["Stories", "Count", *map(metric_label, found.metrics)], rows)
     print(f"\n{MARKS.format(above='!', level='~')}\nSignature: {found.signature}")
     print(f"{TEMPLATE_NOTE}\n" * found.template)
+    header, shares = found.beaten_table()
+    if shares:
+        print_table(header, shares)
+        print(f"\n{BEATEN}\n")
     verdicts = [
         [metric_label(metric), *("; ".join(labels) or "-" for labels in found.verdict(metric))]
         for metric in found.metrics

@@ -23,7 +23,7 @@ from storyjury.db.files.exports import csv_text
 from storyjury.db.metric_table import metric_label
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
-from storyjury.engine.metrics.audit.record import MARKS, Audit, AuditRow, latest_audit
+from storyjury.engine.metrics.audit.record import BEATEN, MARKS, Audit, AuditRow, latest_audit
 from storyjury.engine.metrics.reports.board import decimal_places
 from storyjury.engine.metrics.reports.tables import interval_text
 from storyjury.engine.metrics.table import offered_names
@@ -85,6 +85,11 @@ def _show_audit(audit: Audit, dataset: Dataset) -> None:
         show_caption(note)
     file_name = f"{dataset.name}-{audit.split}-audit.csv"
     st.download_button("CSV", _as_csv(audit), file_name, "text/csv", on_click="ignore")
+    header, shares = audit.beaten_table()
+    if shares:
+        st.subheader("Story by story", anchor=False)
+        show(table(header, shares))
+        show_caption(BEATEN)
     st.subheader("What fools each metric", anchor=False)
     verdicts = (
         [metric_label(metric), *_chips(*audit.verdict(metric)), audit.nonsense.get(metric, "-")]
@@ -113,12 +118,13 @@ def _cell(audit: Audit, row: AuditRow, metric: str) -> Html:
 
 def _as_csv(audit: Audit) -> str:
     header = ["stories", "metric", "value", "low", "high", "count", "fooled", "signature"]
-    header += ["difference_low", "difference_high"]
+    header += ["difference_low", "difference_high", "beaten"]
     rows = (
         [
             *(row.label, metric, value, *row.intervals.get(metric, (None, None)), row.count),
             *(row.name in audit.fooled.get(metric, ()), audit.signature),
             *row.differences.get(metric, (None, None)),
+            row.beaten.get(metric),
         ]
         for row in audit.rows
         for metric, value in row.scores.items()

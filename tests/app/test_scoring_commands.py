@@ -185,6 +185,7 @@ def test_the_audit_prints_its_verdict_beside_a_system(cli):
     held_out = cli("score", "alpha", "--metrics", "bleu1", "--hold-out", "--json").json
     row = next(line.split() for line in printed.splitlines() if line.startswith("alpha"))
     assert row == ["alpha", "12", f"{held_out['scores']['bleu1']:.2f}", "~"]
+    assert "shuffled 0.0%" in " ".join(printed[printed.index("Against") :].split())
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from storyjury.db.errors import UserError
+from storyjury.db.metric_table import orientation
 from storyjury.engine.metrics.audit.nonsense import find_nonsense
-from storyjury.engine.metrics.audit.record import Audit, AuditRow
+from storyjury.engine.metrics.audit.record import ROUNDING, Audit, AuditRow
 from storyjury.engine.metrics.metric import Metric, Progress
 from storyjury.engine.metrics.scoring.ranking import compare
 from storyjury.engine.metrics.scoring.results import Result, Settings
@@ -87,7 +90,7 @@ def audit_references(
     metrics = [metric for metric in settings.chosen if metric.name in human.scores]
 
     def row(name: str, label: str, *results: Result) -> AuditRow:
-        paired = [result for result in results if result.items == human.items]
+        paired = [r for r in results if r.items == human.items and r is not human]
         return AuditRow(
             name,
             label,
@@ -97,10 +100,10 @@ def audit_references(
             {
                 metric: (gap.low, gap.high)
                 for result in paired
-                if result is not human
                 for metric, gap in compare(result, human, settings).differences.items()
                 if gap.low is not None and gap.high is not None
             },
+            {m: share for result in paired for m, share in _beaten(result, human, metrics).items()},
         )
 
     rows.append(row("human", "Template stories" if template else "People's stories", human))
@@ -133,6 +136,15 @@ def audit_references(
         notes=list(dict.fromkeys(notes)),
         template=template,
     )
+
+
+def _beaten(result: Result, human: Result, metrics: Sequence[Metric]) -> dict[str, float]:
+    shares, own, people = {}, result.per_story, human.per_story
+    for metric in (m for m in metrics if m.name in own and m.direction != "neither"):
+        leads = orientation(metric.direction) * (people[metric.name] - own[metric.name])
+        if (known := leads[~np.isnan(leads)]).size:
+            shares[metric.name] = float(np.mean(known > ROUNDING))
+    return shares
 
 
 def _nonsense(scorer: Scorer, metrics: Sequence[Metric]) -> dict[str, str]:

@@ -4,19 +4,20 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from storyjury.db.errors import UserError
-from storyjury.db.metric_table import Direction, orientation
+from storyjury.db.metric_table import Direction, metric_label, orientation
 
 if TYPE_CHECKING:
     from storyjury.db.datasets import Dataset
     from storyjury.db.workspace import Workspace
 
 FORMAT = 2  # 1 has no paired intervals, and only metrics of which more is better.
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 MARKS = (
     "{above} As good as the first row, or better. {level} Cannot be told from it: the 95% interval "
     "of their paired difference includes 0. Every row is scored without each item's first "
     "reference, which is the first row's story, so a system's scores differ from the leaderboard's."
 )
+BEATEN = "How often the first row's story scores better, item by item. A tie is not better."
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class AuditRow:
     intervals: dict[str, tuple[float, float]]
     # The paired interval of this row's score less people's.
     differences: dict[str, tuple[float, float]] = field(default_factory=dict)
+    # The share of the items on which the person's story scores better. A tie is not better.
+    beaten: dict[str, float] = field(default_factory=dict)
 
     @property
     def damaged(self) -> bool:
@@ -69,7 +72,7 @@ class Audit:
         if row.name == "human" or metric not in row.scores or direction == "neither":
             return False
         lead = row.scores[metric] - self.rows[0].scores[metric]
-        return orientation(direction) * lead >= -_ROUNDING
+        return orientation(direction) * lead >= -ROUNDING
 
     def level(self, row: AuditRow, metric: str) -> bool:
         """Without an interval, only an equal score cannot be told from people's."""
@@ -77,7 +80,7 @@ class Audit:
             return False
         lead = row.scores[metric] - self.rows[0].scores[metric]
         low, high = row.differences.get(metric, (lead, lead))
-        return low - _ROUNDING <= 0 <= high + _ROUNDING
+        return low - ROUNDING <= 0 <= high + ROUNDING
 
     def mark(self, row: AuditRow, metric: str, above: str, level: str) -> str:
         return level if self.level(row, metric) else above * self.at_or_above(row, metric)
@@ -88,6 +91,16 @@ class Audit:
         marks = [(row.label.lower(), self.mark(row, metric, "above", "level")) for row in damaged]
         above, level = ([label for label, m in marks if m == kind] for kind in ("above", "level"))
         return above, level
+
+    def beaten_table(self) -> tuple[list[str], list[list[str]]]:
+        """A header and rows, to stand under BEATEN. An audit of format 1 has no rows."""
+        metrics = [m for m in self.metrics if any(m in row.beaten for row in self.rows)]
+        rows = [
+            [row.label, *(f"{row.beaten[m]:.1%}" if m in row.beaten else "-" for m in metrics)]
+            for row in self.rows
+            if row.beaten
+        ]
+        return ["Against", *map(metric_label, metrics)], rows
 
     def as_record(self) -> dict[str, Any]:
         return {"format": FORMAT, **asdict(self)}

@@ -62,7 +62,22 @@ def test_the_audit_names_the_metrics_that_damage_does_not_lower():
     assert "shuffled" in found["fooled"]["bleu1"]
     assert rows["other_album"]["cider"] < rows["human"]["cider"] / 2
     assert "other_album" not in found["fooled"]["cider"]
+    assert found["rows"][1]["beaten"]["bleu1"] == 0  # A tie is not better.
     assert audit(REFERENCES, metrics="cider")["nonsense"]["cider"] == found["nonsense"]["cider"]
+
+
+def test_the_audit_counts_the_items_on_which_people_are_ahead():
+    people = {
+        "a": "We ran off. It was wet.",
+        "b": "We ran off. We ran off.",
+        "c": "Go on up. Oh no no.",
+    }
+    found = audit(
+        {key: [text, "Oh, it was a long day."] for key, text in people.items()},
+        metrics="repetition,length",
+    )
+    rows = {row["name"]: row["beaten"] for row in found["rows"]}
+    assert (rows["human"], rows["repeated"]) == ({}, {"repetition": pytest.approx(2 / 3)})
 
 
 def test_damage_that_changes_nothing_is_not_held_against_a_metric():
