@@ -30,6 +30,13 @@ _ENTRIES = (
     Entry("rouge_l", "ROUGE-L", "matched.rouge", "Longest common subsequence", _REFERENCES),
     Entry("cider", "CIDEr", "matched.overlap", "Overlap of rare n-grams", _REFERENCES),
     Entry("spice", "SPICE", "matched.spice", "Overlap of scene graphs", ("references", "model")),
+    Entry(
+        "bertscore",
+        "BERTScore",
+        "bertscore.bertscore",
+        "Overlap of meaning",
+        ("references", "model"),
+    ),
     Entry("length", "Length", "diversity.length", "Words per story", (), "neither", "words"),
     Entry("repetition", "Repetition", "diversity.repetition", "Trigrams used before", (), "lower"),
     Entry(
@@ -48,6 +55,8 @@ _ENTRIES = (
         )
         for n in range(1, 5)
     ),
+    Entry("fluency", "Fluency", "fluency.fluency", "Probability of each sentence", ("model",)),
+    Entry("coherence", "Coherence", "coherence.coherence", "Probability of the order", ("model",)),
     Entry(
         "grounding", "Grounding", "grounding.grounding", "Fit to the photos", ("photos", "model")
     ),

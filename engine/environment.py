@@ -10,11 +10,13 @@ import torch
 from huggingface_hub import constants, try_to_load_from_cache
 
 from storyjury.engine.device import choose_device
-from storyjury.engine.features.catalogue import ENCODERS, TORCHVISION_RESNET152
+from storyjury.engine.features.catalogue import ENCODERS, SIGLIP, TORCHVISION_RESNET152
 from storyjury.engine.java import MetricUnavailable, java_version
+from storyjury.engine.metrics.builtin import bertscore
 from storyjury.engine.metrics.matching.meteor.cache import is_whole
 from storyjury.engine.metrics.matching.meteor.index import index_folder
 from storyjury.engine.metrics.matching.spice import missing_corenlp, spice_java
+from storyjury.engine.metrics.neural.reading import GPT2
 
 
 def describe_versions() -> dict[str, str]:
@@ -50,10 +52,16 @@ def describe_model_cache() -> dict[str, Any]:
     def downloaded(weights: str) -> bool:
         if weights == TORCHVISION_RESNET152:
             return any(Path(torch.hub.get_dir(), "checkpoints").glob("resnet152-394f9c45.pth"))
+        if weights == SIGLIP.repository:
+            return SIGLIP.is_downloaded()
         return isinstance(try_to_load_from_cache(weights, "model.safetensors"), str)
 
     return {
         "folder": constants.HF_HUB_CACHE,
         "offline": constants.HF_HUB_OFFLINE,
         "encoders": {name: downloaded(spec.weights) for name, spec in ENCODERS.items()},
+        "metrics": {
+            "bertscore": bertscore.MODEL.is_downloaded(),
+            **dict.fromkeys(("fluency", "coherence"), GPT2.is_downloaded()),
+        },
     }

@@ -55,7 +55,7 @@ def _rows(found: dict[str, Any]) -> list[tuple[str, str]]:
         ("Model cache", cache["folder"] + (" (offline)" if cache["offline"] else "")),
         *(
             (f"  {name}", "downloaded" if there else "will be downloaded on first use")
-            for name, there in cache["encoders"].items()
+            for name, there in (cache["encoders"] | cache["metrics"]).items()
         ),
     ]
 

@@ -62,6 +62,8 @@ _EXAMPLES = """\b
 Metrics:
   bleu1 to bleu4, meteor, rouge_l, cider    the default
   length, repetition, distinct1 to 4        need no references
+  non_redundancy, fluency, coherence        nor do these
+  bertscore, grounding                      meaning, and fit to the photos
   FILE.py:FUNCTION, MODULE:FUNCTION         a function of your own
   default, bleu, distinct                   groups
   `storyjury metrics` lists them all.

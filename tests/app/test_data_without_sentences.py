@@ -128,3 +128,28 @@ def test_photos_alone_are_studied_without_checks(cli, workspace, with_systems, c
     for kind in ("turing", "closeness"):
         refused = create_study(kind)
         assert (refused.code, "shows people's stories" in refused.err) == (2, True)
+
+
+def test_photos_alone_get_the_metrics_that_need_no_references(cli, with_systems):
+    with_systems([untold(n) for n in range(8)])
+    found = cli("score", "a", "--json").json
+    assert (found["count"], found["scores"]["length"]) == (8, 11)
+    assert "non_redundancy" in found["scores"]
+    for command, message in {
+        "score a --metrics bertscore": "no references to score against",
+        "score a --distance": "needs people's stories",
+        "score human": "has no test stories",
+        "audit mine": "there are none",
+    }.items():
+        refused = cli(*command.split())
+        assert (refused.code, message in refused.err) == (2, True), refused.err
+
+
+def test_sequences_without_a_story_are_left_out_only_where_one_is_needed(cli, with_systems):
+    with_systems([*map(whole, range(5)), *map(untold, range(5, 8))])
+    alone = cli("score", "a", "--metrics", "length", "--distance", "--json").json
+    assert (alone["count"], alone["distance"]["count"]) == (8, 5)
+    assert alone["distance"]["mean"] == {"value": 0, "low": 0, "high": 0}
+    matched = cli("score", "a", "--metrics", "bleu1,length", "--json")
+    assert matched.json["count"] == 5
+    assert "3 albums have no reference" in matched.err

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,38 +10,52 @@ import numpy as np
 from storyjury.engine.features.catalogue import encoder_tag
 from storyjury.engine.metrics.functions import metric
 from storyjury.engine.metrics.matching.ngrams import Floats
-from storyjury.engine.metrics.story import Story
+from storyjury.engine.metrics.neural.recent import recent
+from storyjury.engine.metrics.story import Photo, Story
 from storyjury.engine.text.tokens import vist_tokens
 
 if TYPE_CHECKING:
     from storyjury.engine.features.encoders import Encoder
+    from storyjury.engine.features.store import Matrix
 
 _TAG = encoder_tag("siglip")
 
 
-@metric(
-    model=_TAG.weights,
-    batch=8,
-    undefined="it needs one sentence per photo, and a data set imported with --photos DIR",
-)
+@metric(model=_TAG.weights, batch=16, undefined="it needs a data set imported with --photos DIR")
 def grounding(stories: Sequence[Story]) -> list[float | None]:
     """100 times the mean cosine between each photo and its sentence, in SigLIP's space."""
-    return [_grounding(story) if _can_judge(story) else None for story in stories]
-
-
-def _can_judge(story: Story) -> bool:
-    return bool(story.per_photo) and all(p.path or p.vector(_TAG) is not None for p in story.photos)
-
-
-def _grounding(story: Story) -> float:
-    vectors = {photo: photo.vector(_TAG) for photo in story.photos}
-    if unseen := [photo for photo, vector in vectors.items() if vector is None]:
-        vectors |= zip(unseen, _encoder().encode_photos([p.open() for p in unseen]), strict=True)
+    seen = [all(p.path or p.vector(_TAG) is not None for p in story.photos) for story in stories]
+    judged = [story for story, has_photos in zip(stories, seen, strict=True) if has_photos]
+    vectors = {photo: photo.vector(_TAG) for story in judged for photo in story.photos}
+    unseen = _photo_vectors((photo.path, photo) for photo in vectors if vectors[photo] is None)
+    vectors |= {photo: vector for (_, photo), vector in unseen.items()}
     # One spelling for all, so that prose and tokenised text score alike.
-    texts = [" ".join(tokens) for tokens in vist_tokens(story.sentences)]
-    pairs = zip(story.photos, texts, _encoder().encode_texts(texts), strict=True)
-    cosines = [_cosine(np.asarray(vectors[p]), said) if text else 0.0 for p, text, said in pairs]
-    return 100 * float(np.mean(cosines))
+    told = [list(map(" ".join, vist_tokens(story.sentences or [""]))) for story in judged]
+    said = _text_vectors(text for texts in told for text in texts if text)
+    scores = []
+    for story, texts in zip(judged, told, strict=True):
+        photos = _units([vectors[photo] for photo in story.photos])
+        cosines = [photos @ _units(said[text]) if text else np.zeros(len(photos)) for text in texts]
+        scores.append(100 * float(np.sum(shares(len(texts), len(photos)) * cosines)))
+    in_order = iter(scores)
+    return [next(in_order) if has_photos else None for has_photos in seen]
+
+
+def shares(sentences: int, photos: int) -> Floats:
+    """[sentences, photos]: how much of the story each pair spans, with both spread evenly over it.
+
+    Giving each sentence its best photo would favour the stories that are not divided by photo.
+    """
+    spans = [np.linspace(0, 1, count + 1) for count in (sentences, photos)]
+    starts = np.maximum.outer(*(edges[:-1] for edges in spans))
+    overlaps: Floats = np.minimum.outer(*(edges[1:] for edges in spans)) - starts
+    return overlaps.clip(0)
+
+
+def _units(vectors: object) -> Floats:
+    units: Floats = np.array(vectors, float)
+    units /= np.linalg.norm(units, axis=-1, keepdims=True)
+    return units
 
 
 @cache
@@ -50,5 +65,14 @@ def _encoder() -> "Encoder":
     return load_encoder(_TAG.encoder)
 
 
-def _cosine(a: Floats, b: Floats) -> float:
-    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b)))
+def _encode_photos(placed: list[tuple[Path | None, Photo]]) -> "Matrix":
+    """The path tells apart the photos of two data sets that share an id."""
+    return _encoder().encode_crops([_encoder().crop(photo.open()) for _, photo in placed])
+
+
+def _encode_texts(texts: list[str]) -> "Matrix":
+    return _encoder().encode_texts(texts)
+
+
+_photo_vectors = recent(_encode_photos, 20_000)
+_text_vectors = recent(_encode_texts, 30_000)

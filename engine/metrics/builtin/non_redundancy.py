@@ -26,7 +26,7 @@ def non_redundancy(story: Story) -> float:
     text = story.text.replace("\u2019", "'")
     sentences = [_TOKEN.findall(sentence)[:-1] for sentence in split_sentences(text)]
     if len(sentences) < 2:
-        return math.nan
+        return math.nan if sentences else 0.0
     counted = list(map(Counter, sentences))
     between = fmean(_overlap(one, other) for one, other in combinations(counted, 2))
     within = [

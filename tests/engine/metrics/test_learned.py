@@ -11,6 +11,7 @@ from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import get_system, load_stories
 from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.data.sample.drawing import draw_sample
+from storyjury.engine.metrics.builtin.grounding import shares
 from storyjury.engine.metrics.builtin.reward import LearnedReward
 from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.engine.runs.folder import RunFolder
@@ -28,18 +29,31 @@ def test_grounding_prefers_the_story_of_these_photos(cli, workspace, tmp_path):
     import_dataset(workspace, "drawn", draw_sample(tmp_path / "drawn", {"test": 2}))
     first, second = {story.sequence_id: story for story in stories_of(workspace, "human")}.values()
     files = {
-        "right": [(first.key, first.sentences), (second.key, ["Too short."])],
-        "wrong": [(first.key, second.sentences)],
+        "right": [(first.key, first.sentences), (second.key, second.sentences[:2])],
+        "wrong": [(first.key, second.sentences), (second.key, [""])],
+        "doubled": [(first.key, [text for text in first.sentences for _ in "12"])],
     }
     for name, rows in files.items():
         lines = (json.dumps({"id": key, "sentences": sentences}) for key, sentences in rows)
         (tmp_path / name).write_text("\n".join(lines))
         assert cli("systems", "import", name, tmp_path / name, "--data", "drawn").code == 0
-    outcome = cli("score", "wrong", "right", "--metrics", "grounding", "--json")
-    right, wrong = outcome.json["systems"]
-    assert right["system"] == "right"
-    assert right["scores"]["grounding"] > wrong["scores"]["grounding"] + 2
-    assert "right: 1 of 2 stories have no grounding score" in outcome.err
+    assert cli("score", *files, "--metrics", "grounding").code == 0
+
+    def stored(name):
+        ids = [story.id for story in stories_of(workspace, name)]
+        with workspace.read() as connection:
+            return load_story_scores(connection, ids).sort_values("story_id").value.tolist()
+
+    (right, short), (wrong, empty), (doubled,) = map(stored, files)
+    assert right > wrong + 2
+    assert doubled == pytest.approx(right)
+    assert short != empty == 0
+
+
+def test_sentences_and_photos_are_spread_evenly_over_a_story():
+    assert shares(5, 5) == pytest.approx(np.eye(5) / 5)
+    assert shares(2, 3) * 6 == pytest.approx(np.array([[2, 1, 0], [0, 1, 2]]))
+    assert shares(1, 4) == pytest.approx(np.full((1, 4), 1 / 4))
 
 
 def test_stories_keyed_by_album_cannot_be_grounded(cli, workspace, tmp_path):

@@ -26,9 +26,9 @@ def test_worked_examples(text, between, within):
     assert non_redundancy(Story(text)) == pytest.approx(100 - 50 * (between + within))
 
 
-@pytest.mark.parametrize("text", ["", "Mr. Smith went home."])
-def test_it_needs_two_sentences(text):
-    assert math.isnan(non_redundancy(Story(text)))
+def test_one_sentence_has_no_score_and_an_empty_story_has_0():
+    assert math.isnan(non_redundancy(Story("Mr. Smith went home.")))
+    assert non_redundancy(Story(" ")) == 0
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "dog", "ran", "'s", ","]), max_size=9), min_size=2))

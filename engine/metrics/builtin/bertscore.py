@@ -1,0 +1,21 @@
+"""BERTScore (Zhang et al. 2020), with neither IDF weights nor rescaling."""
+
+from collections.abc import Sequence
+
+from storyjury.engine.features.hub import Pinned
+from storyjury.engine.metrics.functions import metric
+from storyjury.engine.metrics.story import Story
+
+# Uncased, since VIST's references are. Its layer is the one that BERTScore's authors chose.
+MODEL = Pinned("distilbert/distilbert-base-uncased", "12040accade4e8a0f71eabdb258fecc2e7e948be")
+LAYER = 5
+
+
+@metric(model=f"{MODEL}:L{LAYER}", version=1, batch=32)
+def bertscore(stories: Sequence[Story]) -> list[float]:
+    """100 times the F1 of matching tokens by meaning, with the closest reference."""
+    from storyjury.engine.metrics.neural.token_matching import token_matcher
+
+    pairs = [[(story.text, reference) for reference in story.references] for story in stories]
+    found = token_matcher(MODEL, LAYER).f1([pair for own in pairs for pair in own])
+    return [100 * max(found[pair] for pair in own) for own in pairs]

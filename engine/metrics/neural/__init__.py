@@ -1,0 +1,1 @@
+"""The pretrained networks behind metrics. Torch loads on first use."""
