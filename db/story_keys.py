@@ -28,15 +28,14 @@ class Named:
 
     def ambiguity(self, system: str) -> str:
         return bool(self.several) * (
-            f"{system} has several stories for {len(self.several):,} items of the scores "
-            f"({some_of(self.several, 3)}), so it is not known which was scored. {SEVERAL_CURE}"
+            f"{system} has several stories for {some_of(self.several, 3)}, so it is not known "
+            f"which was scored. {SEVERAL_CURE}"
         )
 
     def mismatch(self, system: str) -> str:
         return bool(self.other_text) * (
-            f"The text beside {len(self.other_text):,} items of the scores "
-            f"({some_of(self.other_text, 3)}) is not the story that {system} has for them. Score "
-            "the stored stories or, if that column holds something else, remove it."
+            f"The text beside {some_of(self.other_text, 3)} is not the story that {system} has. "
+            "Score the stored stories or, if that column holds something else, remove it."
         )
 
 

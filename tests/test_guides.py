@@ -62,8 +62,10 @@ def test_a_metric_goes_from_a_notebook_to_correlation(mine, workspace, cli, caps
     assert {own["stock_openings"]["pearson"]["count"] for own in found["aspects"].values()} == {50}
 
 
-def test_a_function_is_a_reward_and_its_run_tells_without_it(mine, workspace, train, cli):  # noqa: F811
-    setting = block("own-metrics.md", "storyjury train").split()[-2:]
+def test_a_reward_rises_and_telling_never_imports_it(workspace, train, cli, monkeypatch, tmp_path):  # noqa: F811
+    monkeypatch.chdir(tmp_path)
+    (file := tmp_path / "reward.py").write_text(block("own-metrics.md", "# reward.py"))
+    setting = block("own-metrics.md", "storyjury train").split()[-4:-2]
     typed = work.parse_changes(setting[1])
     assert train("xe-ss", "first", steps=40, learning_rate=0.02, validations=1).code == 0
     tuning = ("metric-rl", "varied", "--init", "first", *setting)
@@ -72,20 +74,18 @@ def test_a_function_is_a_reward_and_its_run_tells_without_it(mine, workspace, tr
         assert cli("generate", run, "--split", "val").code == 0
     scoring = ("score", "first", "varied", "--split", "val", "--json", "--metrics")
     ranked = cli(*scoring, typed["metric"]).json["systems"]
-    best, worst = (system["scores"]["stock_openings"] for system in ranked)
-    assert (ranked[0]["system"], best < worst - 0.1) == ("varied", True)
-    logged = [
-        entry for entry in RunFolder(workspace, "varied").read_log() if "stock_openings" in entry
-    ]
-    assert min(entry["stock_openings"] for entry in logged) == pytest.approx(best)
+    best, worst = (system["scores"]["variety"] for system in ranked)
+    assert (ranked[0]["system"], best > worst + 0.05) == ("varied", True), (best, worst)
+    log = RunFolder(workspace, "varied").read_log()
+    assert max(entry.get("variety", 0) for entry in log) == pytest.approx(best)
 
-    mine.write_text("open('imported', 'w')")
+    file.write_text("open('imported', 'w')")
     with pytest.raises(UserError, match="pages never load"):
         work.start_training(workspace, Request("metric-rl", "toy", "b", "first", changes=typed))
     with pytest.raises(UserError, match="pages never load"):
         work.resume_training(workspace, "varied")
     assert cli("generate", "varied").code == cli("runs").code == 0
-    assert not mine.with_name("imported").exists()
+    assert not file.with_name("imported").exists()
 
 
 def test_adding_a_recipe(workspace, train, monkeypatch):  # noqa: F811

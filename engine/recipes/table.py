@@ -65,7 +65,7 @@ def _metric_rl(title: str, metric: str | None, **small: Any) -> Recipe:
     """With no `metric`, the setting names it."""
     name, options = metric or "metric", {"metric": metric} if metric else {}
     stage = Stage(name, "metric_rl.MetricRl", options=options, select=name)
-    chosen = () if metric else (groups.ChosenMetric,)
+    chosen: list[type[BaseModel]] = [] if metric else [groups.ChosenMetric]
     used = (groups.Advantage, groups.MetricReward, *chosen)
     small |= {"standardise": True, "counterfactual": True, "validations": 2}
     return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)

@@ -53,7 +53,7 @@ def test_a_score_is_never_given_to_another_story_than_its_own(workspace, judged,
     assert by_story(bare.scores, "letters") == by_story(
         judged.query("system == 'alpha'"), "letters"
     )
-    assert any("human has several stories for 6 items" in note for note in bare.score_notes)
+    assert "human has several stories for s0, s1, s2 and 3 more" in " ".join(bare.score_notes)
 
     with workspace.read() as connection:
         firsts = load_stories(connection, get_system(connection, "human").id)[::3]

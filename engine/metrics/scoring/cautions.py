@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import filterfalse
 from statistics import fmean
 
 from rich.cells import cell_len
@@ -66,4 +67,6 @@ def cautions(
 
 def _is_unspaced(words: Sequence[str]) -> bool:
     text = "".join(words)
-    return not text.isascii() and cell_len(text) > _WIDEST_WORDS * len(words)
+    beyond_ascii = "".join(filterfalse(str.isascii, words))  # Measuring is slow, so only these.
+    width = len(text) - len(beyond_ascii) + cell_len(beyond_ascii)
+    return bool(beyond_ascii) and width > _WIDEST_WORDS * len(words)

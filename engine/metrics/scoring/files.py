@@ -53,7 +53,7 @@ def score_sources(
         Found[Telling]([], []) if references is None else _read_reference_files(references, columns)
     )
     told = {name: _read_predictions(source, name, columns) for name, source in systems.items()}
-    read = [account for found in (*told.values(), known) for account in found.accounts]
+    read = [account for found in told.values() for account in found.accounts] + known.accounts
     columns.check_used(read)
     places = [] if known.stories else [_placed(p) for found in told.values() for p in found.stories]
     scorer = Scorer(known.stories, settings, progress, places)
