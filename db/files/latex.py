@@ -63,7 +63,7 @@ def latex_paragraphs(paragraphs: Iterable[tuple[str, str]]) -> str:
 
 
 def latex_figure(file: str, caption: str, label: str) -> str:
-    picture = rf"\includegraphics[width=\linewidth]{{{file}}}"
+    picture = rf"\includegraphics[width=\linewidth,height=0.9\textheight,keepaspectratio]{{{file}}}"
     return "\n".join([r"\begin{figure}[tp]", picture, _caption(caption, label), "\\end{figure}\n"])
 
 
@@ -97,6 +97,11 @@ def latex_table(
     kind = "table" if one_column or plan.width <= COLUMN else "table*"
     lines = [rf"\begin{{{kind}}}[tp]", r"\centering", *setting, *table, _caption(caption, label)]
     return "\n".join([*filter(None, lines), rf"\end{{{kind}}}", ""])
+
+
+def is_float(table: str) -> bool:
+    """Whether one that `latex_table` wrote is short enough to stand among a page's text."""
+    return table.startswith(r"\begin{table")
 
 
 def _long_table(

@@ -57,7 +57,8 @@ def result_charts(
     if len(pairs) and "difference" in pairs:
         title = heading(f"Differences: {aspect}", caveat, "Items' and annotators' effects removed")
         named = pairs.assign(system=pairs["system_a"] + " \u2212 " + pairs["system_b"])
-        charts["differences"] = _ranking(named, "difference", "Difference in rating", title)
+        chart = _ranking(named, "difference", "Difference in rating", title)
+        charts["differences"] = chart.properties(usermeta=_numbered(pairs, " \u2212 "))
     if len(by_length):
         charts["length"] = _by_length(by_length, heading(f"Votes by length: {aspect}", caveat))
     return charts
@@ -101,7 +102,17 @@ def _outcomes(pairs: pd.DataFrame, title: alt.Title, turing: bool) -> alt.LayerC
             .transform_filter("datum.share >= 0.07"),
         ]
     )
-    return chart.properties(title=title, width=WIDTH, height=alt.Step(30))
+    brief = _numbered(pairs, " vs ")
+    return chart.properties(title=title, width=WIDTH, height=alt.Step(30), usermeta=brief)
+
+
+def _numbered(pairs: pd.DataFrame, between: str) -> dict[str, list[str]]:
+    """The rows with a number for each system, for a column that their names would overfill."""
+    numbers = {name: n for n, name in enumerate(pd.unique(pairs[PAIR].to_numpy().ravel()), 1)}
+    return {
+        "rows": [f"{numbers[a]}{between}{numbers[b]}" for a, b in pairs[PAIR].to_numpy()],
+        "key": [f"{number}: {name}" for name, number in numbers.items()],
+    }
 
 
 def _ranking(systems: pd.DataFrame, value: str, label: str, title: alt.Title) -> alt.LayerChart:

@@ -48,7 +48,7 @@ def rows(field: str, names: Sequence[str]) -> alt.Y:
 
 def heading(text: str, caveat: str, finding: str = "") -> alt.Title:
     """`caveat` stays with a figure wherever it goes, such as that its votes are simulated."""
-    lines = [*textwrap.wrap(finding, 80), *textwrap.wrap(caveat, 60)]
+    lines = [*textwrap.wrap(finding and f"{finding}.", 80), *textwrap.wrap(caveat, 60)]
     return alt.Title(
         text, subtitle=lines or alt.Undefined, anchor="start", offset=10, subtitleColor=_QUIET
     )

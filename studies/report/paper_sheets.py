@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from storyjury.db.files.latex import is_float
 from storyjury.studies.analysis.frames import keyed, records
 from storyjury.studies.analysis.pairs import too_early, winner_of
 from storyjury.studies.analysis.results import Results
@@ -21,7 +22,7 @@ from storyjury.studies.report.wording import MISSING, interval, number
 _OUTCOMES = {"Win": "wins_a", "Tie": "ties", "Loss": "wins_b"}
 _TURING_OUTCOMES = {"Win": "wins_a", "Lose": "wins_b", "Unsure": "ties"}
 _PAIRS_ACROSS = 4
-_PAIRS_DOWN, _ROWS_DOWN = 8, 24
+_PAIRS_DOWN = 8
 _COLUMNS_WITH_INTERVALS = 2
 _MEASURES = {  # A system's one figure, the prefix of its interval, and its meaning.
     "mean": ("", "Mean ratings", "The pairs' tests, not these means, say which systems differ."),
@@ -40,8 +41,9 @@ def paper_sheets(results: Results, turing: bool) -> dict[str, Sheet]:
     elif results.answers != "votes" or len(results.shares):
         sheets = {"main": _standings(results)}
     else:
-        few = len(pairs) <= _PAIRS_DOWN and len(results.pairs) <= _ROWS_DOWN
-        sheets = {"main": _down(results, pairs) if few else _standings(results)}
+        down = replace(_down(results, pairs), one_column=True)
+        few = len(pairs) <= _PAIRS_DOWN and is_float(down.latex(""))
+        sheets = {"main": down if few else _standings(results)}
         listed = list(pairs.items())
         for part, start in enumerate(range(0, len(listed), _PAIRS_ACROSS), 1):
             some = dict(listed[start : start + _PAIRS_ACROSS])

@@ -204,6 +204,15 @@ def test_nobody_of_old_is_screened_out_and_it_takes_practice_and_a_questionnaire
     assert (status.counted, status.questionnaire[0].counts["25 to 34"]) == (1, 1)
 
 
+def test_an_old_study_can_be_reported_and_repeated(opened, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("storyjury.studies.report.files.chart_bytes", lambda *_: b"")
+    assert load_study(opened, "scripted").original is None
+    assert cli("report", "scripted", "--out", tmp_path / "report").code == 0
+    design = cli("study", "repeat", tmp_path / "report", "--name", "again", "--json").json
+    assert (design["formatter"], design["panel"]["completion_code"]) == (1, None)
+    assert load_study(opened, "again").original.name == "scripted"
+
+
 def test_its_backup_restores(release, old_database, any_workspace, tmp_path):
     files = [file for file in (release / "files").rglob("*") if file.is_file()]
     with ZipFile(tmp_path / "old.zip", "w") as backup:

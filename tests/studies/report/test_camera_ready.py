@@ -51,7 +51,7 @@ def report_of(tmp_path_factory):
             with StandIn(lambda request: f"Answer: {'AB'[len(request.text) % 2]}") as model:
                 JudgeRun(workspace, name, SYSTEMS[0], ServedModel("script", model.url)).ask_all(4)
         source, chance = read_source(workspace, name), Random(0)
-        if name in ("pairwise", "rating"):
+        if name == "pairwise":
             findings = findings_of(source.evidence.results())
             source.evidence.original = Original("earlier", findings, [], [])
         scores = source.evidence.scores
