@@ -51,7 +51,7 @@ def metrics(context: typer.Context, as_json: JsonFlag = False) -> None:
         for m in found
     )
     print_table(["Metric", "Needs", "Better", "Scale", "Origin", "Measures"], rows)
-    print("\n--metrics also takes reward:RUN, and your own as FILE.py:FUNCTION or MODULE:FUNCTION.")
+    print("\n--metrics also takes reward:RUN, imported:NAME, FILE.py:FUNCTION and MODULE:FUNCTION.")
 
 
 @group.command("import", epilog=_EXAMPLES)

@@ -65,6 +65,7 @@ Metrics:
   non_redundancy, fluency, coherence        nor do these
   bertscore, grounding                      meaning, and fit to the photos
   FILE.py:FUNCTION, MODULE:FUNCTION         a function of your own
+  imported:NAME                             scores from `storyjury metrics import`
   default, bleu, distinct                   groups
   `storyjury metrics` lists them all.
 

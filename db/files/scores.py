@@ -25,7 +25,8 @@ _STORY = ["item", "system"]
 LETTERS = "letters of the story"  # With spaces, which no metric's name has.
 _Score = tuple[str, str, str, float, str, str]  # Item, system, metric, value, place and text.
 _JOINS = re.compile(r"(?<=\w)[\s_@\u2010-\u2014-]+(?=\w)")
-_KNOWN = {_JOINS.sub("", name): name for name in BUILT_IN}
+# A column that goes by a model, such as `bert_score`, may be of another model than ours.
+_KNOWN = {_JOINS.sub("", name): name for name, own in BUILT_IN.items() if "model" not in own.needs}
 
 
 def read_scores(

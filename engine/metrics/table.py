@@ -1,13 +1,13 @@
 """Finds the metrics that users name: rows of the table, rewards and their own functions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
 from storyjury.db.errors import UserError, unknown_name
-from storyjury.db.metric_table import BUILT_IN, REWARD
+from storyjury.db.metric_table import BUILT_IN, IMPORTED, REWARD, Need
 from storyjury.engine.metrics.functions import Function, built_in_metric, users_metric
 from storyjury.engine.metrics.loading import installed, installed_function, named_function
 from storyjury.engine.metrics.metric import Cases, Metric
@@ -27,6 +27,7 @@ _ALIASES = {
     "rouge": ("rouge_l",),
     "ciderd": ("cider",),
 }
+_IMPORTED = f"{IMPORTED}:"
 _COLUMNS = ("item", "system")  # Of every table of scores.
 
 
@@ -61,7 +62,7 @@ def built_in_names(spelling: str) -> tuple[str, ...]:
 
 def names_code(name: str) -> bool:
     """Whether this name of a metric has a file or a module imported."""
-    return ":" in name and not name.strip().startswith(REWARD)
+    return ":" in name and not name.strip().startswith((REWARD, _IMPORTED))
 
 
 def offered_names() -> list[str]:
@@ -98,11 +99,13 @@ def _metrics(given: Named) -> list[Metric]:
         return [users_metric(named_function(place, function), check_own_name(function), place)]
     if run := name.startswith(REWARD) and name.removeprefix(REWARD):
         return [_reward(run)]
+    if name.startswith(_IMPORTED):
+        return [_imported(name.removeprefix(_IMPORTED))]
     if point := installed().get(name):
         package = f"{point.dist.name} {point.dist.version}" if point.dist else point.module
         return [users_metric(installed_function(point), check_own_name(name), package)]
     cure = "A function of your own is named FILE.py:FUNCTION."
-    raise unknown_name("metric", name, [*offered_names(), f"{REWARD}RUN"], cure)
+    raise unknown_name("metric", name, [*offered_names(), f"{REWARD}RUN", f"{_IMPORTED}NAME"], cure)
 
 
 @cache
@@ -118,9 +121,24 @@ def _reward(run: str) -> Metric:
 
         return reward_metric(unloaded, photos.workspace, run, photos.dataset)
 
-    def compute(_: Cases) -> NoReturn:
-        raise UserError(f"The metric {REWARD}{run} needs the workspace that holds that run.")
-
-    name, summary = REWARD + run, "The run's reward model"
-    unloaded = Metric(name, name, "", summary, ("photos", "model"), compute=compute, load=load)
+    unloaded = _in_workspace(REWARD + run, "that run", ("photos", "model"), load)
     return unloaded
+
+
+def _imported(name: str) -> Metric:
+    def load(photos: "StoredPhotos") -> Metric:
+        from storyjury.engine.metrics.builtin.imported import imported_metric
+
+        return imported_metric(unloaded, name, photos)
+
+    unloaded = _in_workspace(_IMPORTED + name, "those scores", ("model",), load)
+    return unloaded
+
+
+def _in_workspace(
+    name: str, what: str, needs: tuple[Need, ...], load: "Callable[[StoredPhotos], Metric]"
+) -> Metric:
+    def compute(_: Cases) -> NoReturn:
+        raise UserError(f"The metric {name} needs the workspace that holds {what}.")
+
+    return Metric(name, name, "", "", needs, compute=compute, load=load)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from storyjury.db.datasets import get_dataset
 from storyjury.db.errors import UserError, some_of
-from storyjury.db.metric_table import BUILT_IN
+from storyjury.db.metric_table import BUILT_IN, IMPORTED
 from storyjury.db.scores import (
     SystemScore,
     drop_scores,
@@ -111,9 +111,10 @@ def _scored(
     signature = scorer.signature(JACKKNIFE)
     with workspace.read() as connection:
         done = scored_metrics(connection, system.id, stories[0].split, signature)
+    made = {metric.name: metric for metric in scorer.settings.chosen if metric.origin != IMPORTED}
     wanted = [
         metric
-        for metric in scorer.settings.chosen
+        for metric in made.values()
         if metric.name in result.statistics and (metric.signature or metric.name not in done)
     ]
     values = {}
@@ -126,7 +127,7 @@ def _scored(
     corpus = []
     # A score on the part that other systems share must not replace the system's own.
     if result.count == len(entrant.scorer.predictions(system.name, entrant.stories)):
-        for metric, value in result.scores.items():
+        for metric, value in ((m, value) for m, value in result.scores.items() if m in made):
             low, high = result.intervals.get(metric, (None, None))
             items = result.scored(metric)
             part = (len(items), result.total, subset_digest(items))

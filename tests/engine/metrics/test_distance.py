@@ -10,6 +10,7 @@ from storyjury.db.errors import UserError
 from storyjury.db.scores import load_story_scores
 from storyjury.db.systems import get_system, load_stories
 from storyjury.engine.metrics.api import compare, metric, score
+from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from tests.corpus import add_dataset
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -79,6 +80,24 @@ def test_stored_systems_lie_as_far_apart_as_their_stored_scores(cli, workspace, 
     cli("systems", "import", "albums", tmp_path / "albums.txt", "--data", "toy")
     refused = cli("score", "albums", "--metrics", "length", "--distance")
     assert (refused.code, "do not say which photos" in refused.err) == (2, True)
+
+
+def test_imported_scores_have_a_distance_and_are_not_stored_again(cli, workspace, tmp_path):
+    dataset = add_dataset(workspace, count=6)
+    rows = [("item", "system", "text", "words")]
+    with workspace.read() as connection:
+        for name in ("human", "alpha"):
+            for story in load_stories(connection, get_system(connection, name).id):
+                rows.append((story.album, name, story.text, len(story.text.split()) - 5))
+    (tmp_path / "scores.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    assert cli("metrics", "import", tmp_path / "scores.csv", "--data", "toy").code == 0
+    found = cli("score", "alpha", "--metrics", "length,imported:words", "--distance", "--json").json
+    assert found["scores"]["imported:words"] == found["scores"]["length"]
+    assert found["distance"]["count"] == 18
+    assert found["distance"]["metrics"]["imported:words"] == found["distance"]["metrics"]["length"]
+    assert {score.metric for score in leaderboard(workspace, dataset)} == {"words", "length"}
+    assert "none was imported" in cli("score", "beta", "--metrics", "imported:words").err
+    assert "no imported metric 'word'" in cli("score", "alpha", "--metrics", "imported:word").err
 
 
 def test_the_published_distance_of_llava(reference_data):

@@ -1,0 +1,59 @@
+"""Imported scores as a metric, for paired tests and the distance from people."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from storyjury.db.datasets import SPLITS, load_sequences
+from storyjury.db.errors import unknown_name
+from storyjury.db.metric_table import IMPORTED, metric_direction
+from storyjury.db.scores import load_story_scores, load_system_scores
+from storyjury.db.systems import get_system, load_stories
+from storyjury.engine.metrics.matching.statistics import Statistics, averaged
+from storyjury.engine.metrics.metric import Cases, Metric
+from storyjury.engine.metrics.photos import StoredPhotos
+from storyjury.engine.metrics.scoring.signatures import parts
+
+
+def imported_metric(unloaded: Metric, name: str, photos: StoredPhotos) -> Metric:
+    dataset = photos.dataset
+    values: dict[tuple[str, str | None, str], float] = {}  # By system, key and text.
+    with photos.workspace.read() as connection:
+        held = [
+            (system, score)
+            for split in SPLITS
+            for system, score in load_system_scores(connection, dataset.id, split)
+            if score.signature.startswith(IMPORTED)
+        ]
+        signatures = {system: score.signature for system, score in held if score.metric == name}
+        if not signatures:
+            known = dict.fromkeys(score.metric for _, score in held)
+            raise unknown_name("imported metric", name, known, "See `storyjury metrics import`.")
+        sequences = {each.id: each.key for each in load_sequences(connection, dataset.id)}
+        for system in signatures:
+            stories = load_stories(connection, get_system(connection, system, dataset.name).id)
+            table = load_story_scores(connection, [story.id for story in stories])
+            table = table[(table["metric"] == name) & table["signature"].str.startswith(IMPORTED)]
+            by_id = dict(zip(table["story_id"], table["value"], strict=True))
+            for story in stories:
+                # The scorer calls a story by its own id, or the first of a place by that place.
+                place = story.album if story.sequence_id is None else sequences[story.sequence_id]
+                values[system, story.key, story.text] = by_id.get(story.id, math.nan)
+                values.setdefault((system, place, story.text), by_id.get(story.id, math.nan))
+
+    def compute(cases: Cases) -> dict[str, Statistics]:
+        keys = [(cases.system, story.key, story.text) for story in cases.stories()]
+        return {unloaded.name: averaged(np.array([values.get(key, math.nan) for key in keys]))}
+
+    signature = next(iter(signatures.values()))
+    return replace(
+        unloaded,
+        compute=compute,
+        load=None,
+        signature=parts(signature)[1],
+        direction=metric_direction(name, signature),
+        scale="its own",
+        origin=IMPORTED,
+        undefined="none was imported",
+    )
