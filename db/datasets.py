@@ -73,6 +73,7 @@ def load_sequences(
     dataset_id: int,
     split: str | None = None,
     ids: Collection[int] | None = None,
+    keys: Collection[str] | None = None,
 ) -> list[PhotoSequence]:
     """Sequences with their photos, in the order of the imported file."""
     wanted = [sequences.c.dataset_id == dataset_id]
@@ -80,6 +81,8 @@ def load_sequences(
         wanted.append(sequences.c.split == split)
     if ids is not None:
         wanted.append(sequences.c.id.in_(ids))
+    if keys is not None:
+        wanted.append(sequences.c.key.in_(keys))
     photo_rows = connection.execute(
         select(sequences.c.id, *photos.c["key", "source", "thumbnail", "caption", "problem"])
         .select_from(sequences.join(sequence_photos).join(photos))

@@ -63,7 +63,7 @@ def _written(
     """The researcher's own items, on sequences of any split."""
     if not design.examples:
         return []
-    sequences = {sequence.key: sequence for sequence in load_sequences(connection, dataset.id)}
+    sequences = {s.key: s for s in load_sequences(connection, dataset.id, keys=[*design.examples])}
     items = []
     for key, examples in design.written.items():
         for number, example in enumerate(examples, 1):

@@ -41,7 +41,8 @@ def annotator_table(status: StudyStatus) -> tuple[list[str], list[list[object]]]
             *(person.annotator, person.identity or f"({person.source})", person.payment),
             *(", ".join(person.flags), person.exclusion or "", person.batches, person.judgements),
             f"{person.checks_passed} of {person.checks_passed + person.checks_failed}",
-            *(round(person.median_seconds or 0.0, 1), round(person.minutes, 1), person.code or ""),
+            person.median_seconds and round(person.median_seconds, 1),
+            *(round(person.minutes, 1), person.code or ""),
         ]
         for person in status.annotators
     ]

@@ -65,7 +65,9 @@ def plan(
     aspects: Annotated[int | None, _assumed("Aspects tested for each pair (1).")] = None,
     alpha: Annotated[float | None, _assumed("The level, over all the tests (0.05).")] = None,
     seconds: Annotated[float | None, _assumed("Time to judge one item (45).")] = None,
-    checks: Annotated[float | None, _assumed("Paid checks per real item (1/6).")] = None,
+    checks: Annotated[
+        float | None, _assumed("Paid checks, practice and screening per real item (1/6).")
+    ] = None,
     hourly_pay: Annotated[float | None, _assumed("In your currency (15).")] = None,
     fee: Annotated[float | None, _assumed("The panel's charge, as a share of pay (1/3).")] = None,
     as_json: JsonFlag = False,
@@ -82,6 +84,7 @@ def plan(
     from storyjury.studies.analysis import planning
     from storyjury.studies.analysis.evidence import Files
     from storyjury.studies.analysis.pilot import measured
+    from storyjury.studies.design import design_of
     from storyjury.studies.report.plans import plan_sentences, plan_sheet
     from storyjury.studies.schedule import USUAL_LOOKS
 
@@ -99,8 +102,9 @@ def plan(
         for caveat in evidence.caveats:
             say(caveat)
         shown = measured(evidence.judgements, assumed)
-        if evidence.study and "batch_size" in (design := evidence.study.design):
-            shown["checks"] = design["checks"] / design["batch_size"]
+        if evidence.study and "batch_size" in evidence.study.design:
+            each = replace(assumed, **shown | stated).items_per_annotator
+            shown["checks"] = design_of(evidence.study).overhead(each)
         say("A small pilot gives rough correlations. Try larger ones too before you spend.")
     else:
         warn_of_unused(context, "without --votes", "--column", "--answer", "--item-before")

@@ -83,7 +83,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
     lines = [
         ["".join(c if c.isprintable() else " " for c in str(cell)) for cell in row]
-        for row in [header, *rows]
+        for row in [header, *(["" if cell is None else cell for cell in row] for row in rows)]
     ]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:

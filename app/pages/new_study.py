@@ -103,7 +103,9 @@ def render(workspace: Workspace) -> None:
             st.checkbox, "uniform_text", "Make case, spacing and placeholders alike", True
         )
     with st.expander("Practice, screening, your own checks and a questionnaire"):
-        values |= example_fields(fields, kind, values["systems"], values["aspects"] or ())
+        values |= example_fields(
+            fields, kind, values["systems"], values["aspects"] or (), workspace, datasets[dataset]
+        )
         values["questionnaire"] = questionnaire_field(fields)
     with st.expander("Prolific or another panel"):
         values["panel"] = _panel(fields)

@@ -38,7 +38,7 @@ def annotators_panel(workspace: Workspace, study: Study, status: StudyStatus) ->
     with controls:  # Above the table, which grows as people arrive.
         _moderation(workspace, study)
     header, rows = annotator_table(status)
-    st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True)
+    st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, placeholder="")
     payment, returns = st.columns(2, gap="large")
     with payment:
         _payment(workspace, study, status)
@@ -46,6 +46,7 @@ def annotators_panel(workspace: Workspace, study: Study, status: StudyStatus) ->
         with returns:
             _returns(workspace, study, status)
     if status.questionnaire:
+        st.markdown("**Questionnaire.** Unlike the report, this lists rare typed answers too.")
         header, rows = questionnaire_table(status.questionnaire)
         show(table(header, [list(map(str, row)) for row in rows], text_columns=2))
     if status.comments:

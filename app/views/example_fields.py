@@ -6,9 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from storyjury.app.views.cards import photo_tile, story_grid
 from storyjury.app.views.design_fields import Fields, read_by_aspect, write_by_aspect
+from storyjury.app.views.markup import link, show, show_caption
+from storyjury.db.characters import storable
+from storyjury.db.datasets import Dataset, load_sequences
 from storyjury.db.errors import UserError
 from storyjury.db.votes import choice_letter
+from storyjury.db.workspace import Workspace
 from storyjury.studies.design import MOST_EXAMPLES
 from storyjury.studies.kinds.kind import Kind
 from storyjury.studies.questionnaire import BUILT_IN
@@ -21,7 +26,12 @@ _PURPOSES = {
 
 
 def example_fields(
-    fields: Fields, kind: Kind, systems: Sequence[str], aspects: Collection[str]
+    fields: Fields,
+    kind: Kind,
+    systems: Sequence[str],
+    aspects: Collection[str],
+    workspace: Workspace,
+    dataset: Dataset,
 ) -> dict[str, Any]:
     stories = 0
     with suppress(UserError, IndexError):
@@ -52,8 +62,22 @@ def example_fields(
         for number in range(1, len(count) + 1):
             with st.container(border=True):
                 fields.name(f"{key}.{number}", f"{name} {number}")
+                st.markdown(f"**{name} {number}**")
+                photos = st.container()
                 values[key].append(_example(fields, key, number, kind, stories, aspects))
+                with photos:
+                    _show_photos(workspace, dataset, values[key][-1]["sequence"].strip())
     return values
+
+
+def _show_photos(workspace: Workspace, dataset: Dataset, key: str) -> None:
+    with workspace.read() as connection:
+        found = load_sequences(connection, dataset.id, keys=[storable(key)])
+    if found:
+        show(story_grid([photo_tile(photo, n) for n, photo in enumerate(found[0].photos, 1)], []))
+    else:
+        browse = link("Browse", "browse", data=dataset.name)
+        show_caption("The photos appear here once “Sequence” holds an id from ", browse, ".")
 
 
 def _example(
@@ -66,7 +90,6 @@ def _example(
         fields.name(f"{place}.{part}", f"{name}: {label}")
         return value
 
-    st.markdown(f"**{name}**")
     left, right = st.columns(2)
     usual = kind.form.answer_for([-side for side in range(stories)])
     example = {
@@ -83,7 +106,7 @@ def _example(
             help="Put `|` between several right ones. A line `aspect: answer` is for one aspect.",
         ),
     }
-    look = {"placeholder": "One line for each photo", "height": 140}
+    look = {"placeholder": "One line for each photo", "height": 165}
     if kind.shows_reference:
         example["reference"] = field(st.text_area, "reference", "Reference", **look) or None
     example["stories"] = []

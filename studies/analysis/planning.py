@@ -17,6 +17,7 @@ from storyjury.studies.schedule import check_looks, repeated_items
 _MOST_ITEMS = 1_000_000
 _FEWEST_ITEMS = 10
 # The assumptions that have no bearing on each kind of plan.
+_KIND_OF_CONTROL = {"scale": "rating", "order": "ranking"}
 _IDLE = {
     "pairwise": ("systems", "difference", "deviation"),
     "rating": ("preference", "ties", "pairs"),
@@ -94,8 +95,8 @@ class Assumptions:
 
 def assumptions_of(design: Design) -> Assumptions | None:
     """The usual guesses, for a study of this shape. None if there is no plan for its kind."""
-    kind = "pairwise" if design.can_stop_early else design.kind
-    if kind not in _IDLE:
+    kind = "pairwise" if design.can_stop_early else _KIND_OF_CONTROL.get(design.form.control)
+    if kind is None:
         return None
     return Assumptions(
         ties=Assumptions.ties * design.ties,
@@ -103,7 +104,7 @@ def assumptions_of(design: Design) -> Assumptions | None:
         items_per_annotator=design.batch_size,
         pairs=len(design.comparisons),
         aspects=len(design.aspects),
-        checks=(design.checks + len(design.practice) + len(design.screening)) / design.batch_size,
+        checks=design.overhead(design.batch_size),
         kind=kind,
         systems=max(len(design.systems), 2),
     )

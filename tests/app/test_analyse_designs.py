@@ -127,9 +127,11 @@ def test_plan_from_a_pilot_of_ratings(cli, saved):
 
 def test_a_pilot_gives_its_batch_and_knows_its_data_set(cli, workspace):
     add_dataset(workspace)
-    simulate_panel(workspace, make_study(workspace, simulated=True, batch_size=3, max_batches=1))
+    practice = [{"sequence": "s0", "stories": ["One.", "Other."], "explanation": "Alike."}]
+    study = make_study(workspace, simulated=True, batch_size=3, max_batches=1, practice=practice)
+    simulate_panel(workspace, study)
     found = cli("plan", "--pilot", "trial", "--json").json
     assert found["assumptions"]["items_per_annotator"] == 3
-    assert found["assumptions"]["checks"] == pytest.approx(1 / 3)
+    assert found["assumptions"]["checks"] == pytest.approx(2 / 3)  # A check and the practice.
     assert f"needs {found['items']:,} items, and 'toy' has only 12 test" in found["notes"][0]
     assert cli("plan", "--pilot", "trial", "--items", 12, "--json").json["notes"] == []

@@ -63,6 +63,8 @@ def test_a_person_found_by_code_stays_chosen_while_others_arrive(site):
     code = judge_batch(workspace, study, "ana").screen["code"]
     judge_batch(workspace, study, "x", link=on_panel(study, "gone"))
     page = open_page(browser, server.link("studies?study=busy"))
+    page.get_by_role("tab", name="Annotators").wait_for()
+    settle(page)
     page.get_by_role("tab", name="Annotators").click()
     page.get_by_role("combobox", name="Annotators").fill(code)
     page.get_by_role("option", name=code).click()

@@ -181,7 +181,7 @@ def test_written_items_are_loaded_and_can_be_added(workspace, kind):
             field.set_value(typed[field.label])
     form["Chosen sequences"] = "s8\n\n s9"
     form["Questionnaire"] = "age\nDo you read? | Yes | No"
-    form.press("Revise study")
+    assert form.press("Revise study").count("/thumbnails/") == 6 * 5 * 2  # A picture and its link.
     form.press("Yes, revise it")
     added = {"sequence": "s5", "stories": ["A."], "reference": None, "explanation": "E."}
     added["answer"] = {"focus": ["1", "2"]}

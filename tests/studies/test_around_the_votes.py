@@ -13,6 +13,7 @@ from hypothesis import strategies as some
 from storyjury.db.backup import restore_backup
 from storyjury.db.errors import UserError
 from storyjury.db.items import as_shown, load_items
+from storyjury.studies.analysis.planning import assumptions_of
 from storyjury.studies.creation import design_warnings
 from storyjury.studies.design import design_of, design_toml, parse_design
 from storyjury.studies.examples import Example
@@ -21,6 +22,7 @@ from storyjury.studies.methods import describe_study
 from storyjury.studies.moderation import erase, exclude
 from storyjury.studies.preview import preview_screen
 from storyjury.studies.simulation import simulate_panel
+from storyjury.studies.summary import annotator_table
 from tests.corpus import add_dataset
 from tests.voting import Judge, judge_batch, make_study, on_panel, status_of, with_examples
 
@@ -81,6 +83,10 @@ def test_one_passes_and_one_is_screened_out(workspace, cli, kind):
         (p.payment, p.code, p.screening_passed, p.checks_passed, p.checks_failed, p.judgements)
         for p in status.annotators
     ] == [("screened_out", weak.screen["code"], 1, 0, 0, 0), ("pay", done["code"], 2, 1, 0, 2)]
+    header, rows = annotator_table(status)
+    assert rows[0][header.index("median s")] is None
+    assert "None" not in cli("study", "status", "trial").out
+    assert assumptions_of(design).checks == (1 + 3 + 1) / 2
     assert cli("study", "status", "trial", "--pay").out == "able\n"
     assert cli("study", "status", "trial", "--screened-out").out == "weak\n"
     shown = {

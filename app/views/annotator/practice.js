@@ -10,7 +10,7 @@ function spoken(answer, options) {
 export function verdict(given, right, options) {
   const agrees = right.includes(given);
   const ours = right.map((answer) => spoken(answer, options)).join(" or ");
-  const text = agrees ? "✓ We agree." : `We would answer: ${ours}.`;
+  const text = agrees ? "✓ That is our answer too." : `We would answer: ${ours}.`;
   return element("p", { class: agrees ? "verdict agrees" : "verdict" }, text);
 }
 
