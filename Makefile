@@ -28,7 +28,9 @@ bench: install
 
 install: .venv/installed
 
-# Python compiles a module when it is first used, and most of torch never is.
+# Python compiles a module when it is first used, and most of torch never is. Many
+# containers forbid keeping the result, and each process would then compile it all again.
+unexport PYTHONDONTWRITEBYTECODE
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'

@@ -34,7 +34,7 @@ def replies_of(workspace, study):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """The hub's files, but with each photo as one tile of 128 pixels in place of 17 of 512."""
+    """The hub's files, but with each photo as one tile in place of 17."""
     from huggingface_hub import snapshot_download
 
     from storyjury.engine.features.hub import fetching
@@ -42,14 +42,10 @@ def folder(tmp_path_factory):
     with fetching(SMOLVLM):
         wanted = {"allow_patterns": ["*.json", "*.safetensors"], "ignore_patterns": "*/*"}
         snapshot = Path(snapshot_download(SMOLVLM, **wanted))
-    tile = {"longest_edge": 128}
-    changes = {
-        "preprocessor_config": {"do_image_splitting": False, "size": tile, "max_image_size": tile},
-        "processor_config": {"image_seq_len": 4},
-    }
     folder = tmp_path_factory.mktemp("smolvlm")
     for file in snapshot.iterdir():
-        if change := changes.get(file.stem):
+        if file.name == "preprocessor_config.json":
+            change = {"do_image_splitting": False}
             (folder / file.name).write_text(json.dumps(json.loads(file.read_text()) | change))
         else:
             (folder / file.name).symlink_to(file)
