@@ -39,10 +39,16 @@ def compile_for(function: _Step, *arguments: object) -> _Step:
         _keep_in(folder, compiled)
         compiled.compile(types)
 
-    with suppress(OSError, RuntimeError):  # With nowhere to keep it, every run compiles it.
+    try:
         kept(folder, fill)
         _keep_in(folder, compiled)
         _load(compiled, types)
+    except (OSError, RuntimeError):  # Numba reads its cache only where it can write too.
+        _log.warning(
+            "METEOR's code cannot be kept in %s, so every run compiles it. "
+            "Set XDG_CACHE_HOME to a folder that can be written.",
+            folder.parent,
+        )
     if not compiled.signatures:
         compiled.compile(types)
     return cast(_Step, compiled)

@@ -104,6 +104,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path, monkeypatch, c
     assert "XDG_CACHE_HOME" in caplog.text
     monkeypatch.setattr(compiling, "cache_folder", lambda: tmp_path / "cache")
     assert compiling.compile_for(doubled, 1)(21) == 42
+    assert "every run compiles it" in caplog.text
 
 
 def test_a_full_disk_is_left_as_it_was(monkeypatch, caplog):
