@@ -55,8 +55,9 @@ def test_a_metric_goes_from_a_notebook_to_correlation(mine, workspace, cli, caps
     add_dataset(workspace, plan.DATASET, systems=[run.name for run in plan.RUNS])
     design = plan.SIMULATED | {"name": plan.SIMULATED_STUDY, "dataset": plan.DATASET}
     simulate_panel(workspace, make_study(workspace, **design | {"judgements": 1, "items": 5}))
-    scoring, correlating = block("own-metrics.md", "storyjury score").splitlines()
-    assert cli(*shlex.split(scoring)[1:]).code == 0
+    *scorings, correlating = block("own-metrics.md", "storyjury score").splitlines()
+    for scored in (cli(*shlex.split(scoring)[1:]) for scoring in scorings):
+        assert (scored.code, "Warning" in scored.err) == (0, False), scored.err
     found = cli(*shlex.split(correlating)[1:], "--json").json
     assert found["lower_is_better"] == ["stock_openings"]
     assert {own["stock_openings"]["pearson"]["count"] for own in found["aspects"].values()} == {50}

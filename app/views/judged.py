@@ -13,6 +13,7 @@ from storyjury.db.items import load_items
 from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.systems import load_stories
 from storyjury.db.workspace import Workspace
+from storyjury.engine.metrics.reports.board import decimal_places
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.frames import rankings, records
 from storyjury.studies.report.sheets import Sheet
@@ -76,7 +77,8 @@ def _heading(evidence: Evidence, item: str, system: str) -> Html:
     scores = evidence.scores
     own = scores[(scores["item"] == item) & (scores["system"] == system)].iloc[:, 2:]
     names = in_usual_order(own.columns) if len(own) else []
-    listed = (f"{metric_label(name)} {number(own[name].iloc[0], 2)}" for name in names)
+    values = {name: own[name].iloc[0] for name in names}
+    listed = (f"{metric_label(m)} {number(v, decimal_places(m, [v]))}" for m, v in values.items())
     return joined([tag("b", system, dir="auto"), tag("small", joined(listed, " \u00b7 "))])
 
 

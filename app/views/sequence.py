@@ -14,6 +14,8 @@ from storyjury.db.datasets import Dataset
 from storyjury.db.metric_table import in_usual_order, metric_label
 from storyjury.db.phrases import phrase_pattern
 from storyjury.db.systems import HUMAN, Story, System
+from storyjury.engine.metrics.reports.board import decimal_places
+from storyjury.engine.metrics.scoring.signatures import parts as signature_parts
 
 _HEADLINE = ("bleu4", "meteor", "rouge_l", "cider")
 _OPEN_SYSTEMS = 4
@@ -35,7 +37,15 @@ class Shelf:
 
 def usual_signature(entries: Sequence[Entry]) -> str:
     used = Counter(name for e in entries for scores in e.scores.values() for name in scores)
-    return max(sorted(used), key=lambda name: (used[name], name.startswith("vist")), default="")
+
+    def merit(name: str) -> tuple[int, bool, bool]:
+        return used[name], name.startswith("vist"), not signature_parts(name)[1]
+
+    return max(sorted(used), key=merit, default="")
+
+
+def _figure(metric: str, value: float, *, brief: bool = False, signed: bool = False) -> str:
+    return f"{value:{'+' * signed}z.{decimal_places(metric, [value]) - brief}f}"
 
 
 def sequence_card(entry: Entry, shelf: Shelf) -> Html:
@@ -105,7 +115,9 @@ def _header(entry: Entry, shelf: Shelf) -> Html:
         parts.append(tag("span.sj-quiet", "album ", album))
     if order := shelf.order:
         gap = order.rival_id is not None
-        value = "not scored" if entry.value is None else f"{entry.value:{'+' * gap}z.1f}"
+        value = "not scored"
+        if entry.value is not None:
+            value = _figure(order.metric, entry.value, brief=True, signed=gap)
         parts.append(tag("span.sj-end", chip(f"{_order_label(order, shelf)}: {value}", "busy")))
     return tag("header.sj-line", *parts)
 
@@ -125,7 +137,9 @@ def _row(story: Story, name: str, entry: Entry, shelf: Shelf) -> CardRow:
     heading += _vote_chips(shelf.tallies.get(story.id, []))
     scores = entry.scores[story.id].get(shelf.signature, {})
     wanted = {*_HEADLINE, shelf.order.metric if shelf.order else ""} & scores.keys() or scores
-    listed = (f"{metric_label(m)} {scores[m]:z.1f}" for m in in_usual_order(wanted))
+    listed = (
+        f"{metric_label(m)} {_figure(m, scores[m], brief=True)}" for m in in_usual_order(wanted)
+    )
     heading.append(tag("small", joined(listed, " · ")))
     return CardRow(
         joined(heading),
@@ -168,7 +182,7 @@ def score_tables(entry: Entry, shelf: Shelf) -> dict[str, Html]:
         scored = {id_: own for id_ in names if (own := entry.scores[id_].get(signature))}
         metrics = in_usual_order(metric for own in scored.values() for metric in own)
         rows = [
-            [names[id_], *(f"{own[m]:z.2f}" if m in own else "-" for m in metrics)]
+            [names[id_], *(_figure(m, own[m]) if m in own else "-" for m in metrics)]
             for id_, own in scored.items()
         ]
         tables[signature] = table(["Story", *map(metric_label, metrics)], rows)

@@ -7,9 +7,11 @@ import pytest
 
 from benchmarks.simulated_votes import Panel
 from storyjury.app.jobs import work
+from storyjury.app.views.sequence import Shelf, score_tables, usual_signature
+from storyjury.db.browse import load_entry
 from storyjury.db.errors import UserError
 from storyjury.db.scores import load_story_scores
-from storyjury.db.systems import get_system, load_stories
+from storyjury.db.systems import get_system, list_systems, load_stories
 from storyjury.engine.metrics.reports.leaderboard import leaderboard, usual_first
 from storyjury.studies.analysis import correlate, load_study
 from storyjury.studies.charts.metrics import heat_map
@@ -174,6 +176,18 @@ def test_less_is_better_changes_nothing_but_the_coefficients_sign(workspace, cli
     assert cli("correlate", *files, "--lower-is-better", "a", "--store", "old").code == 0
     kept = load_study(workspace, "old").correlations()
     assert kept.accuracy["plain"].tolist() == usual.accuracy["plain"].tolist()
+
+
+def test_browse_keeps_its_usual_scores_and_a_small_ones_digits(workspace, toy, cli, tmp_path):
+    (mine := tmp_path / "mine.py").write_text("def small(story):\n    return 0.0123")
+    assert cli("score", "alpha", "--metrics", f"cider,{mine}:small").code == 0
+    with workspace.read() as connection:
+        entry = load_entry(connection, toy.id, "s0")
+        systems = {system.id: system for system in list_systems(connection, toy.id)}
+    shelf = Shelf(toy, systems, {}, usual_signature([entry]))
+    tables = score_tables(entry, shelf)
+    assert "CIDEr" in tables.pop(shelf.signature)
+    assert [">0.0123<" in table for table in tables.values()] == [True]
 
 
 @pytest.mark.parametrize("metric", ["mine.py:mine", "cider, os:getcwd", "reward:x,mine.py:mine"])
