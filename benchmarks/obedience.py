@@ -1,6 +1,6 @@
 """Whether HSRL's Worker obeys a chosen topic.
 
-    python -m benchmarks.obedience WORKSPACE RUN [RUN ...]
+    python -m benchmarks.obedience WORKSPACE RUN [RUN ...] [--set KEY=VALUE]
 
 In each validation album, one sentence gets a topic at random, other than the run's own. A topic's
 words are the 20 that most mark people's training sentences for its photos, leaving out any that 3%
@@ -9,7 +9,7 @@ of all sentences use. Several runs are taken as seeds of one recipe.
 
 import argparse
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from storyjury.engine.features.store import open_features
 from storyjury.engine.metrics.matching.statistics import averaged
 from storyjury.engine.metrics.scoring.results import Result
 from storyjury.engine.metrics.scoring.seeds import over_seeds
+from storyjury.engine.recipes.settings import parse_assignments
 from storyjury.engine.runs.folder import open_run
 from storyjury.engine.runs.teller import load_teller
 from storyjury.engine.training.examples import Example
@@ -38,10 +39,10 @@ def _words_of_topics(stories: Sequence[Example], topics: Sequence[int]) -> dict[
     return {topic: set(words) for topic, words in topic_words(sentences, WORDS).items()}
 
 
-def measure(workspace: Workspace, run: str) -> Result:
+def measure(workspace: Workspace, run: str, changes: Mapping[str, str]) -> Result:
     """Each measure is a percentage of the albums."""
     folder = open_run(workspace, run)
-    record, teller = folder.record(), load_teller(folder, choose_device())
+    record, teller = folder.record(), load_teller(folder, choose_device(), changes)
     with workspace.read() as connection:
         dataset = get_dataset(connection, record.dataset)
     features = open_features(workspace, dataset, record.features)
@@ -83,8 +84,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace")
     parser.add_argument("runs", nargs="+")
+    parser.add_argument("--set", action="append", default=[], help="change a setting for telling")
     options = parser.parse_args(arguments)
-    results = [measure(Workspace(options.workspace), run) for run in options.runs]
+    changes = parse_assignments(options.set)
+    results = [measure(Workspace(options.workspace), run, changes) for run in options.runs]
     print(f"{' '.join(options.runs)}: % of {results[0].count} validation albums, 95% intervals")
     for name in results[0].scores:
         print(f"  {name}: {over_seeds(name, results).text()}")
