@@ -17,9 +17,12 @@ PAGE = r"""\documentclass[11pt,a4paper,%s]{article}
 def misfits(folder, name="paper.tex"):
     """What ran over the edge of its column or page."""
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", name]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, done.stdout[-2000:]
-    log = (folder / name).with_suffix(".log").read_text(errors="replace")
+    for _ in range(2):  # A longtable has its true width only on the second run.
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-2000:]
+        log = (folder / name).with_suffix(".log").read_text(errors="replace")
+        if "Table widths have changed" not in log:
+            break
     return re.findall(r"(?m)^(?:Overfull|.*Float too large|Missing character).*\n.*", log)
 
 

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
 from storyjury.app.views import address
 from storyjury.app.views.findings import (
+    OWN_HEIGHT,
     begin_findings,
     chart_downloads,
     choose_aspect,
@@ -79,9 +79,7 @@ def render(workspace: Workspace) -> None:
             for each in st.session_state[view]["selection"].get(charts.SELECTION, ()):
                 address.go(point=each["key"])
 
-        # Otherwise the height would include the title and the legend.
-        own_height = alt.AutoSizeParams(type="fit-x", contains="padding")
-        ringed = scatter(point).properties(autosize=own_height)
+        ringed = scatter(point).properties(autosize=OWN_HEIGHT)
         st.altair_chart(ringed, width="stretch", on_select=clicked, key=view)
         corners = ("left", "right") if metric in found.lower_is_better else ("right", "left")
         paired = "system_a" in found.points

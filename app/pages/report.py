@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from itertools import cycle
 
+import altair as alt
 import streamlit as st
 
 from storyjury.app.views import address
@@ -51,7 +52,7 @@ def render(workspace: Workspace) -> None:
     with pickers:
         st.download_button(
             "Download the folder",
-            partial(packed_folder, report),
+            partial(packed_folder, Report(source, report.choices)),  # Runs apart from the page.
             f"{folder_name(report)}.zip",
             help=_FOLDER,
             on_click="ignore",
@@ -119,11 +120,14 @@ def _show_part(part: Part, caveat: str, *, plainly: bool = False) -> None:
         show(*(tag("div", note) for note in part.notes))
     else:
         show_notes(part.notes)
-    charts = list(part.charts.items())
+    wide = {name: own for name, own in part.charts.items() if isinstance(own, alt.FacetChart)}
+    charts = [(name, chart) for name, chart in part.charts.items() if name not in wide]
     for start in range(0, len(charts), 2):
         for column, (name, chart) in zip(st.columns(2, gap="large"), charts[start:], strict=False):
             with column:
                 show_chart(chart, name)
+    for name, chart in wide.items():
+        show_chart(chart, name, stretch=False)
     show_sheets(part.sheets, caveat)
 
 

@@ -27,9 +27,13 @@ from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.analysis.narrowing import systems_of
 from storyjury.studies.charts.export import chart_bytes
+from storyjury.studies.charts.style import AnyChart
 from storyjury.studies.report.sheet import Bold
 from storyjury.studies.report.sheets import LONG_SHEETS, Sheet
 from storyjury.studies.report.wording import COEFFICIENT_NAMES
+
+# Otherwise a chart's height would include its title and its legend.
+OWN_HEIGHT = alt.AutoSizeParams(type="fit-x", contains="padding")
 
 
 def begin_findings(title: str) -> DeltaGenerator:
@@ -150,8 +154,9 @@ def show_sheet(sheet: Sheet, caveat: str = "", *, downloads: bool = True) -> Non
             _download(label, text, f"{name}.{suffix}")
 
 
-def show_chart(chart: alt.LayerChart | alt.FacetChart, name: str, *, stretch: bool = True) -> None:
-    st.altair_chart(chart, width="stretch" if stretch else "content")
+def show_chart(chart: AnyChart, name: str, *, stretch: bool = True) -> None:
+    shown = chart.properties(autosize=OWN_HEIGHT) if stretch else chart
+    st.altair_chart(shown, width="stretch" if stretch else "content")
     chart_downloads(chart, name)
 
 

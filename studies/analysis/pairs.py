@@ -10,6 +10,7 @@ from storyjury.studies.analysis.frames import LENGTHS, PAIR
 from storyjury.studies.analysis.results import Results
 
 _SIDES = (PAIR, LENGTHS, ["wins_a", "wins_b"])
+_DIFFERENCES = ("length_difference", "score", "human")  # The last two are a scatter's.
 _ESTIMATES = {"preference": "", "difference": "", "adjusted": "adjusted_", "original": "original_"}
 
 
@@ -40,7 +41,6 @@ def turned(pairs: pd.DataFrame, which: Sequence[bool]) -> pd.DataFrame:
         mirror = {value: value, f"{prefix}low": f"{prefix}high", f"{prefix}high": f"{prefix}low"}
         if value in pairs:
             other |= {a: total - pairs[b] for a, b in mirror.items() if b in pairs}
-    if "length_difference" in pairs:
-        other["length_difference"] = -pairs["length_difference"]
+    other |= {name: -pairs[name] for name in _DIFFERENCES if name in pairs}
     mask = pd.Series(which, index=pairs.index, dtype=bool)
     return pairs.assign(**{name: pairs[name].mask(mask, new) for name, new in other.items()})

@@ -50,17 +50,17 @@ def _fit_panels(spec: Spec) -> None:
         return
     _add_key(spec, [f"{facet['row']['title']}."])
     facet["row"]["title"] = None
-    [data] = spec["datasets"].values()
     for side, room in (("column", 5), ("row", 7)):
-        labels = list(dict.fromkeys(row[facet[side]["field"]] for row in data))
+        labels = facet[side]["sort"]
         texts = labels
         if side == "row" and max(len(_wrapped(label, room)) for label in labels) > _PANEL_LINES:
             texts = [str(number) for number, _ in enumerate(labels, 1)]
             _add_key(spec, [f"{n}: {label}" for n, label in zip(texts, labels, strict=True)])
         lines = _lines_of(labels, room, spec, texts)
         facet[side]["header"] = facet[side].get("header", {}) | {"labelExpr": lines}
+    names = _FONT * max(ems(line) for text in texts for line in _wrapped(text, room))  # The rows'.
     spec["spacing"] = 12
-    panel |= {"width": 50, "height": 40}
+    panel |= {"width": int((_WIDTH - 45 - names) / len(facet["column"]["sort"])) - 16, "height": 40}
     panel["encoding"]["x"]["axis"]["tickCount"] = 2
 
 

@@ -49,6 +49,7 @@ def heat_map(found: Correlations, coefficient: str, caveat: str = "") -> alt.Lay
     base = alt.Chart(cells).encode(
         x=alt.X(
             "aspect:N",
+            sort=cells["aspect"].unique().tolist(),
             title=None,
             axis=alt.Axis(
                 orient="top", labelAngle=0, labelLimit=110, labelOverlap=False, labelFlush=False
@@ -94,7 +95,7 @@ def scatter(
 ) -> alt.Chart:
     """One metric against people. Choosing a point selects its `key`, and `ringed` is one."""
     points = points_of(found, aspect, metric)
-    paired, names = "system_a" in points, sorted(points["systems"].unique())
+    paired, names = "system_a" in points, points["systems"].unique().tolist()
     chosen = alt.selection_point(name=SELECTION, fields=["key"], toggle=False)
     # For pairs, the lines through zero part agreement from disagreement.
     strength = alt.ExprRef(expr="datum.value === 0 ? 1 : 0.25") if paired else 0.25
@@ -150,14 +151,14 @@ def histograms(
     panels["Share of votes won" if "system_a" in found.points else "Human score"] = judged.assign(
         score=judged["human"]
     )
-    systems, bars = sorted(stories["system"].unique()), []
+    systems, bars = stories["system"].unique().tolist(), []
     in_rows = len(systems) > _MOST_BARS
     for panel, own in panels.items():
         if own.empty:
             continue
         low, high = own["score"].min(), own["score"].max()
         edges = np.linspace(low, high if high > low else low + 1, _BINS + 1).round(12)
-        groups = own.groupby("system")["score"]
+        groups = own.groupby("system", sort=False)["score"]
         width = (edges[1] - edges[0]) * 0.9 / (1 if in_rows else groups.ngroups)
         for place, (system, scores) in enumerate(groups):
             share = np.histogram(scores.clip(edges[0], edges[-1]), edges)[0] / len(scores)
@@ -184,7 +185,9 @@ def histograms(
     title = heading(f"Score distributions: {aspect}", caveat)
     if in_rows:
         names = alt.Header(labelAngle=0, labelAlign="left", labelLimit=200)
-        row = alt.Row("system:N", title="Share of each system's stories", header=names)
+        row = alt.Row(
+            "system:N", title="Share of each system's stories", header=names, sort=systems
+        )
         column = alt.Column("panel:N", title=None, sort=list(panels))
         chart = each.facet(row=row, column=column, spacing={"row": 18, "column": 30})
     else:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import altair as alt
 
+AnyChart = alt.Chart | alt.LayerChart | alt.FacetChart
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#999999"
 _CATEGORIES = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", GREY]
 # One fewer than the colours, so that 56 names pass before a colour meets the same shape again.

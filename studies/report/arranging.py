@@ -24,19 +24,19 @@ class Arrangement:
 
     def of(self, found: _Tables) -> _Tables:
         tables = {
-            own.name: self._table(table, turn=isinstance(found, Results))
+            own.name: self._table(table, ranked=isinstance(found, Results))
             for own in fields(found)
             if isinstance(table := getattr(found, own.name), pd.DataFrame) and len(table)
         }
         return replace(found, **tables)  # type: ignore[arg-type]
 
-    def _table(self, table: pd.DataFrame, turn: bool) -> pd.DataFrame:
+    def _table(self, table: pd.DataFrame, ranked: bool) -> pd.DataFrame:
         place = {name: number for number, name in enumerate(self.systems)}
         keys = ["aspect"] * ("aspect" in table)
-        if turn and PAIR[0] in table:
+        if PAIR[0] in table:
             a, b = (table[side].map(place) for side in PAIR)
             table, keys = turned(table, (a > b).tolist()), keys + PAIR
-        elif "system" in table and self.choices.order:
+        elif "system" in table and (self.choices.order or not ranked):
             keys.append("system")
         aspects = {name: number for number, name in enumerate(self.aspects)}
         table = table.sort_values(

@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-import altair as alt
-
 from storyjury.db.studies import IMPORTED, Study
 from storyjury.db.systems import HUMAN
 from storyjury.db.workspace import Workspace
@@ -20,6 +18,7 @@ from storyjury.studies.analysis.results import Results
 from storyjury.studies.analysis.stored import read_study
 from storyjury.studies.charts.metrics import featured, heat_map, histograms, scatter
 from storyjury.studies.charts.results import result_charts
+from storyjury.studies.charts.style import AnyChart
 from storyjury.studies.export import ExportTable, export_table
 from storyjury.studies.imported import imported_table
 from storyjury.studies.methods import StudyFacts, describe_study
@@ -38,7 +37,7 @@ from storyjury.studies.report.paper_sheets import paper_sheets
 from storyjury.studies.report.sheets import Sheet, correlation_sheets, result_sheets
 from storyjury.studies.report.verdicts import verdicts
 
-Charts = dict[str, alt.TopLevelMixin]
+Charts = dict[str, AnyChart]
 Correlate = Callable[..., Correlations]  # As `Evidence.correlations`.
 
 
@@ -196,7 +195,7 @@ def _joined(first: Iterable[str], rest: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*first, *rest]))
 
 
-def _add(charts: Charts, name: str, chart: alt.TopLevelMixin) -> None:
+def _add(charts: Charts, name: str, chart: AnyChart) -> None:
     """Under a name that is safe for a file, and that no other figure has."""
     key = re.sub(r"[^a-z0-9]+", "-", name.lower())[:80].strip("-")
     while key in charts:

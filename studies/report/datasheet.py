@@ -100,7 +100,8 @@ def _questionnaire(facts: StudyFacts) -> str:
 
 def _instructions(facts: StudyFacts) -> str:
     design = facts.design
-    opening = welcome(design, 0, {})["instructions"]
+    screen = welcome(design, 0, {})
+    opening = "\n\n".join([screen["instructions"], screen["keyboard_help"]])
     questions = (f'For {name}: "{text}"' for name, text in design.aspects.items())
     return "\n\n".join(
         [f'Annotators read: "{opening}"', *questions, design.form.methods(design.aspects)]

@@ -23,7 +23,8 @@ FORMAT = 1
 PAGE = "report.html"
 Progress = Callable[[int, int], None] | None
 _FLOATS_AT_ONCE = 12  # LaTeX stops if too many wait for a place.
-_PREAMBLE = rf"""% Every table and figure on a page of ACL's measures. Run: pdflatex paper.tex
+_PREAMBLE = rf"""% Every table and figure on a page of ACL's measures. Run pdflatex on it twice.
+\ifdefined\pdfminorversion\pdfminorversion=7\fi
 \documentclass[11pt,a4paper,twocolumn]{{article}}
 \usepackage{{{PACKAGES}}}
 \setlength{{\textwidth}}{{16cm}}\setlength{{\columnsep}}{{0.6cm}}\setlength{{\textheight}}{{24cm}}

@@ -100,6 +100,20 @@ def test_an_order_gives_the_figures_that_other_names_would(workspace, kind):
     assert [row[1] for row in shown["ranking"].rows[:3]] == ["1", "2", "3"]
 
 
+def test_a_scatter_follows_the_order_and_its_points_keep_their_meaning(cli, workspace):
+    simulated(workspace, aspects=["relevance"])
+    assert cli("score", *SYSTEMS, "--metrics", "cider").code == 0
+    source = read_source(workspace, "trial")
+    usual, turned = (
+        Report(source, Choices(order=order)).metrics_part.charts["scatter-relevance-cider"].data
+        for order in (["alpha", "beta"], ["zeta", "beta"])
+    )
+    assert turned["systems"].unique().tolist() == ["zeta vs beta", "zeta vs alpha"]
+    usual, turned = usual.query("systems == 'beta vs zeta'"), turned.iloc[:6]
+    numbers = ["score", "human"]
+    assert usual[numbers].to_numpy().tolist() == (-turned[numbers]).to_numpy().tolist()
+
+
 @pytest.mark.parametrize("kind", ["pairwise", "closeness", "ranking", "rating"])
 def test_a_system_left_out_is_in_no_table_and_the_methods_say_so(workspace, kind):
     report = Report(simulated(workspace, kind=kind), Choices(without=["beta"]))
