@@ -15,4 +15,6 @@ def store_original(connection: Connection, study_id: int, record: dict[str, Any]
 
 
 def load_original(connection: Connection, study_id: int) -> dict[str, Any] | None:
-    return connection.scalar(select(originals.c.record).filter_by(study_id=study_id))
+    query = select(originals.c.record).filter_by(study_id=study_id)
+    record: dict[str, Any] | None = connection.scalar(query)
+    return record

@@ -235,7 +235,8 @@ def _design(values: Mapping[str, Any]) -> Design:
     _refuse_unknown(values, Design)
     if isinstance(values.get("panel"), Mapping):
         _refuse_unknown(values["panel"], Panel, "[panel]")
-    for key, model in {**dict.fromkeys(_WRITTEN, Example), "questionnaire": Question}.items():
+    for key in (*_WRITTEN, "questionnaire"):
+        model: type[BaseModel] = Example if key in _WRITTEN else Question
         if isinstance(listed := values.get(key), Mapping):
             raise UserError(f"`{key}` is a list. Begin each entry with two brackets: [[{key}]]")
         for entry in listed if isinstance(listed, list) else ():

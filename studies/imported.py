@@ -146,7 +146,8 @@ def imported_table(connection: Connection, study: Study, name: str) -> ExportTab
             table = table.assign(kind="turing")
     for column in table.columns.intersection(["system", *PAIR]):
         stories = zip(table["item"], table[column], strict=True)
-        table = table.assign(**{column.replace("system", "text"): list(map(texts.get, stories))})
+        told = pd.Series(map(texts.get, stories), table.index, dtype=object)
+        table = table.assign(**{column.replace("system", "text"): told})
     table = table.assign(simulated=study.simulated, template_references=evidence.template)
     return ExportTable(list(table.columns), [list(row.values()) for row in records(table)])
 

@@ -39,7 +39,7 @@ def take_due_looks(workspace: Workspace, study: Study) -> list[Look]:
         counts = running_counts(connection, study.id)
         if all(count < schedule.needs(done[pair] + 1, ended) for pair, count in counts.items()):
             return []
-        votes = KINDS[study.kind].table(connection, study.id)
+        votes = KINDS[study.kind].table(connection, study.id, None)
 
     from storyjury.studies.analysis.sequential import finished, take_looks  # It loads SciPy.
 

@@ -1,8 +1,9 @@
 """A study's report: to read, to copy from, and to download as a folder."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import cycle
+from typing import Any
 
 import altair as alt
 import streamlit as st
@@ -59,7 +60,7 @@ def render(workspace: Workspace) -> None:
             type="primary",
             icon=":material/download:",
         )
-    views = {
+    views: dict[str, Callable[[], None]] = {
         "Main result": lambda: _show_part(report.main_part, report.caveat, plainly=True),
         "All results": lambda: _show_part(report.results_part, report.caveat),
         "Metrics": lambda: _show_part(report.metrics_part, report.caveat),
@@ -76,7 +77,8 @@ def render(workspace: Workspace) -> None:
 
 
 def _choose(source: Source) -> Choices:
-    evidence, every = source.evidence, {"placeholder": "All"}
+    evidence = source.evidence
+    every: dict[str, Any] = {"placeholder": "All"}
     judged = [aspect for aspect in source.aspects if aspect in set(evidence.judgements["aspect"])]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         without = choose_left_out(evidence)

@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_tab_container import TabContainer
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from storyjury.app.views.notices import show_warning
@@ -149,7 +149,7 @@ def page_number(pages: int, **look: Any) -> int:
     return number
 
 
-def tabs(labels: Sequence[str], parameter: str = "tab") -> Sequence[DeltaGenerator]:
+def tabs(labels: Sequence[str], parameter: str = "tab") -> Sequence[TabContainer]:
     chosen = follow("Tab", labels, parameter, labels[0])
     return st.tabs(labels, **_bind(parameter, chosen, lambda label: [label]))
 

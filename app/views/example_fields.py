@@ -54,7 +54,12 @@ def example_fields(
             width=160,
         )
         if key == "screening":
-            look = {"min_value": 0, "value": None, "placeholder": "All", "width": 160}
+            look: dict[str, Any] = {
+                "min_value": 0,
+                "value": None,
+                "placeholder": "All",
+                "width": 160,
+            }
             mark = count and fields.field(row.number_input, "pass_mark", "Pass mark", None, **look)
             values["pass_mark"] = mark if count else None
         row.caption(meaning)

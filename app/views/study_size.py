@@ -39,7 +39,7 @@ def stopping(fields: Fields, values: Mapping[str, Any]) -> dict[str, Any]:
     if not fields.field(st.checkbox, "stop early", _STOP, wanted, help=about):
         return fixed
     left, right = st.columns([1, 3])
-    limits = {"min_value": 2, "max_value": MOST_LOOKS}
+    limits: dict[str, Any] = {"min_value": 2, "max_value": MOST_LOOKS}
     looks = fields.field(left.number_input, "looks", "Looks", USUAL_LOOKS, **limits)
     label, aspects = "Aspects that a pair must win to stop", list(values["aspects"] or ())
     deciding = fields.pick(right.multiselect, "deciding", label, aspects, [], placeholder="All")

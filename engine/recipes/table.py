@@ -65,8 +65,9 @@ def _metric_rl(title: str, metric: str | None, **small: Any) -> Recipe:
     """With no `metric`, the setting names it."""
     name, options = metric or "metric", {"metric": metric} if metric else {}
     stage = Stage(name, "metric_rl.MetricRl", options=options, select=name)
-    chosen: list[type[BaseModel]] = [] if metric else [groups.ChosenMetric]
-    used = (groups.Advantage, groups.MetricReward, *chosen)
+    used: tuple[type[BaseModel], ...] = (groups.Advantage, groups.MetricReward)
+    if not metric:
+        used += (groups.ChosenMetric,)
     small |= {"standardise": True, "counterfactual": True, "validations": 2}
     return Recipe(f"Policy gradient on {title}", "policy", (stage,), used, small=small)
 

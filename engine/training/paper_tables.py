@@ -37,7 +37,7 @@ class PaperTables:
 
     @cached_property
     def _differences(self) -> dict[tuple[str, str], _ByMetric]:
-        found = {}
+        found: dict[tuple[str, str], _ByMetric] = {}
         for entries in self.papers.values():
             labels = [entry.label for entry in entries]
             baseline = next((label for label in labels if label in BASELINES), labels[0])

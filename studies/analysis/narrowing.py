@@ -58,7 +58,7 @@ def systems_shown(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def systems_of(judgements: pd.DataFrame) -> set[str]:
-    return set(systems_shown(judgements).stack().dropna())
+    return set(map(str, systems_shown(judgements).stack().dropna()))
 
 
 def _among_the_rest(votes: pd.DataFrame, without: Sequence[str]) -> pd.DataFrame:

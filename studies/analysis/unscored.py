@@ -24,10 +24,10 @@ def note_unscored(connection: Connection, evidence: Evidence, study: Study) -> N
     has = scored.drop(columns="item").notna().groupby("system").any()
     systems, notes = list(map(str, has.index)), evidence.score_notes
     protocols = [protocol_of(signature) for signature in evidence.signatures.values()]
-    protocol = mode([name for name in protocols if name != IMPORTED] or ["vist"])
+    protocol: str = mode([name for name in protocols if name != IMPORTED] or ["vist"])
 
     def command(names: list[str], metrics: list[str]) -> str:
-        split = study.design.get("split", "test")
+        split: str = study.design.get("split", "test")
         return (
             f"storyjury score {' '.join(names)} --data {study.dataset}"
             + f" --split {split}" * (split != "test")

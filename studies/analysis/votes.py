@@ -218,7 +218,7 @@ def _pair_note(pair: dict[str, Any]) -> str | None:
 def _shares(rows: pd.DataFrame) -> pd.DataFrame:
     """How often each system's story was chosen, of the times it was shown."""
     shown = rows.drop_duplicates("vote").explode("systems")
-    shares = []
+    shares: list[dict[str, Any]] = []
     for (aspect, system), own in shown.groupby(["aspect", "systems"]):
         chosen = floats(own["chosen"] == system)
         estimate = interval_columns(panel_share(chosen, Clusters.of(own)), "share")

@@ -164,7 +164,8 @@ class _Shelf:
 
     def _find(self, system: str, name: str) -> list[str]:
         """Looks among the stories of `name`, and returns the sequences on which none will do."""
-        held, missing = defaultdict(list), {}
+        held = defaultdict(list)
+        missing: dict[str, None] = {}
         if stored := find_system(self.connection, self.dataset, name):
             for story in load_stories(self.connection, stored.id):
                 held[story.sequence_id].append(story)

@@ -84,7 +84,8 @@ def read_source(workspace: Workspace, name: str) -> Source:
         # What annotators typed may identify them, and a report is for publishing.
         header, rows = export_table(connection, study)
         typed = header.index("comment")
-        for row in [header, *rows]:
+        del header[typed]
+        for row in rows:
             del row[typed]
         facts, record = describe_study(connection, study), record_study(connection, study)
         return Source(study, evidence, ExportTable(header, rows), facts, record)

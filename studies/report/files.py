@@ -64,9 +64,11 @@ def plain_text(paragraphs: Mapping[str, str]) -> str:
 def _data_files(report: Report) -> dict[str, bytes]:
     """The tables and the record are of the whole study, whatever the report leaves out."""
     source, whole = report.source, report.source.evidence
-    tables = {answers_of(whole.judgements): source.judgements.text("csv")}
+    tables: dict[str, str] = {answers_of(whole.judgements): source.judgements.text("csv")}
     if len(whole.scores):
-        tables["scores"] = csv_text(list(whole.scores), whole.scores.itertuples(index=False))
+        tables["scores"] = csv_text(
+            list(whole.scores.columns), whole.scores.itertuples(index=False)
+        )
     if whole.judges.records:
         tables["judges"] = reply_table(source.study, whole.judges.replies).text("csv")
     files = {f"{name}.csv": text.encode() for name, text in tables.items()}

@@ -38,7 +38,7 @@ def with_distance(result: Result, scorer: Scorer, stories: Sequence[Telling]) ->
         human = jackknife(scorer, "human", None, metrics, theirs)
         gaps = {name: np.abs(own[name] - human[name]) for name in own if name in human}
     names = [m.name for m in metrics if m.name in gaps and not np.isnan(gaps[m.name]).all()]
-    mean = np.mean([gaps[name] for name in names] or [[np.nan]], axis=0)
+    mean = np.mean([gaps[name] for name in names] or [np.array([np.nan])], axis=0)
     if not (whole := ~np.isnan(mean)).any():
         lack = (
             f"{system} has no distance. That needs one of its stories and a person's for the same "

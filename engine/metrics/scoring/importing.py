@@ -63,7 +63,8 @@ def import_scores(
             values = {
                 (metric, signature): {
                     story: value
-                    for row, value in rows[metric].dropna().to_dict().items()
+                    for row, value in zip(rows.index, rows[metric], strict=True)
+                    if not np.isnan(value)
                     for story in named.stories.get(row, ())
                 }
                 for metric, signature in signatures.items()
