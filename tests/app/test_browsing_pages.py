@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
+from storyjury.app.cli.main import main
 from storyjury.db.datasets import load_sequences
 from storyjury.db.schema.corpus import photos
 from storyjury.db.systems import Story, get_system, load_references, store_system
@@ -14,6 +15,7 @@ from storyjury.db.workspace import Workspace
 from storyjury.engine.metrics.reports.leaderboard import leaderboard
 from storyjury.engine.metrics.scoring.results import Settings
 from storyjury.engine.metrics.scoring.stored import score_systems
+from storyjury.studies.analysis import load_study
 from tests.app.driving import cards, opener, pick, text_file
 from tests.browser import PHONE, Server, chromium, settle
 from tests.corpus import add_dataset, add_system
@@ -222,3 +224,22 @@ def test_an_uploaded_file_becomes_a_system_and_a_bad_one_does_not(site, visit):
     assert saved == {album: [story] for album, story in stories.items()}
     page.get_by_test_id("stSidebarNav").get_by_role("link", name="Leaderboard").click()
     expect(page.get_by_text("Not scored yet: my-model.")).to_be_visible()
+
+
+def test_an_imported_study_is_scored_and_deleted_on_its_page(site, visit, tmp_path):
+    workspace, votes = site[0].workspace, tmp_path / "votes.csv"
+    votes.write_text("item,annotator,system_a,system_b,choice\n1,p,x,y,a\n2,p,x,y,b\n")
+    assert (
+        main(["--workspace", str(workspace.root), "analyse", f"--votes={votes}", "--store=old"])
+        == 0
+    )
+    page = visit("studies?study=old")
+    scores = text_file("mine.csv", "item;system;mine\n1;x;0,5\n1;y;0,25\n")
+    page.locator("input[type=file]").set_input_files(scores)
+    page.get_by_role("button", name="Keep these scores").click()
+    expect(page.get_by_role("status").filter(has_text="mine.csv")).to_be_visible()
+    assert load_study(workspace, "old").scores["mine"].tolist() == [0.5, 0.25]
+    settle(page)
+    page.get_by_role("button", name="Delete the study").click()
+    page.get_by_role("button", name="Yes, ").click()
+    expect(page.get_by_text("Deleted old, with its 2 votes")).to_be_visible()
