@@ -23,7 +23,8 @@ SYSTEMS = ["alpha", "beta", "gamma"]
 # What a reader sees: the text, and the value of each field.
 VIEW = """() => {
     const main = document.querySelector('[data-testid=stMain]');
-    const parts = main.querySelectorAll('[data-testid=stHtml], h3, [role=tab][aria-selected=true]');
+    const parts = main.querySelectorAll(
+        '[data-testid=stHtml], [data-testid=stMultiSelect], h3, [role=tab][aria-selected=true]');
     const fields = main.querySelectorAll('input');
     return [...[...parts].map(p => p.innerText), ...[...fields].map(f => f.value)].filter(Boolean);
 }"""
