@@ -110,6 +110,10 @@ def test_votes_and_a_sign_in_outlive_a_replica_and_signing_out_ends_it(tmp_path,
         vote(annotator, 3, "t")
         expect(annotator.get_by_role("heading", name="4 of")).to_be_visible()
 
+        # The researcher's page redraws by itself on the survivor, which renews its downloads.
+        figure = researcher.get_by_test_id("stMetric").filter(has_text="Annotators")
+        expect(figure.get_by_test_id("stMetricValue")).to_have_text("1")
+        settle(researcher)
         with researcher.expect_download() as download:
             researcher.get_by_role("button", name="Votes as CSV").click()
         with workspace.read() as connection:
