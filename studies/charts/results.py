@@ -154,6 +154,8 @@ def _distribution(
     labels = bars.sort_values("answer")["label"].unique().tolist()
     colours = alt.Scale(domain=labels, scheme="blueorange", reverse=answer == "rating")
     axis = alt.Axis(title=f"Share of {answer}s", format="%", tickCount=4)
+    key = legend(labels, systems)
+    key.symbolStrokeWidth = 0.5  # The usual outline hides most of a swatch.
     layer = (
         alt.Chart(bars)
         .mark_bar(stroke=GREY, strokeWidth=0.5)
@@ -161,7 +163,7 @@ def _distribution(
             x=alt.X("start:Q", scale=alt.Scale(domain=[0, 1]), axis=axis),
             x2="end:Q",
             y=rows("system", systems),
-            color=alt.Color("label:O", scale=colours, legend=legend(labels, systems)),
+            color=alt.Color("label:O", scale=colours, legend=key),
             tooltip=[
                 "system:N",
                 alt.Tooltip("label:N", title=answer),
