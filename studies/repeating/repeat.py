@@ -87,6 +87,15 @@ def _check_items(record: StudyRecord, design: Design) -> None:
         *(None, HUMAN, *design.systems)
     }:
         raise UserError("An item has a story by a system that is not in its design.")
+    # Metrics score a story's text, and people read its sentences.
+    for item in record.items:
+        for told in item.stories:
+            if told.sentences and _letters(told.text) != _letters(*told.sentences):
+                raise UserError(f"On {item.sequence}, a story's text is not its sentences.")
+
+
+def _letters(*texts: str) -> str:
+    return "".join(filter(str.isalpha, "".join(texts)))
 
 
 def _told(item: RecordedItem) -> list[Told]:

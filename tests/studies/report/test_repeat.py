@@ -175,5 +175,6 @@ def test_what_cannot_be_repeated_says_why_and_changes_nothing(first, workspace, 
     assert "damaged at items.0.quota" in refusal(old='"quota": 5', new='"quota": "x"')
     assert "not those of its design" in refusal(old='"system": "beta"', new='"system": "x"')
     assert "would not be shown" in refusal(old="The dog", new="x")
+    assert "not its sentences" in refusal(old='"text": "the dog', new='"text": "a cat')
     assert "no study.json" in cli("study", "repeat", tmp_path, "--name", "again").err
     assert "unpack" in cli("study", "repeat", folder / "votes.csv", "--name", "again").err
