@@ -118,6 +118,8 @@ def unify_spellings(reading: Reading, *columns: str, others: Sequence[str] = ())
         for name in columns:
             reading.table[name] = [merged.get(old, old) for old in reading.table[name].tolist()]
         examples = some_of((f"{old!r} as {new!r}" for old, new in merged.items()), 3)
+        if "annotator" in columns:  # Notes are stored with a study, and published in its report.
+            examples = f"{len(merged):,} of the annotators' ids"
         reading.notes.append(
             f"Names that differ in case, spacing or a full stop were read as one: {examples}."
         )

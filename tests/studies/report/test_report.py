@@ -178,6 +178,16 @@ def test_the_command_and_python_take_the_same_choices(cli, workspace, tmp_path):
     assert not (tmp_path / "c").exists()
 
 
+def test_no_workers_id_reaches_an_imported_study_or_its_report(cli, workspace, tmp_path, undrawn):
+    rows = [f"{n},{who},x,y,a" for n, who in enumerate(["A2SECRET", "a2secret", "A2SECRET", "B"])]
+    path = tmp_path / "votes.csv"
+    path.write_text("\n".join(["item,annotator,system_a,system_b,choice", *rows]))
+    assert "read as one" in cli("analyse", "--votes", path, "--store", "old").out
+    folder = write_report(workspace, "old", tmp_path / "out").parent
+    written = [file.read_text() for file in folder.rglob("*.*")]
+    assert "a2secret" not in str([*written, load_study(workspace, "old").study.design]).lower()
+
+
 def test_a_system_left_out_on_storing_stays_out(cli, tmp_path):
     stories = [(item, system) for item in range(8) for system in "xyz"]
     ratings, scores = tmp_path / "ratings.csv", tmp_path / "scores.csv"
