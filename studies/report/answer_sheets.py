@@ -113,7 +113,9 @@ def _pair_sheet(title: str, pairs: pd.DataFrame, turing: bool, schedule: Schedul
         names = aspect_if_several(pairs) | {"System": "system_a"}
         outcomes = {"Win": part("wins_a"), "Lose": part("wins_b"), "Unsure": part("ties")}
         meaning = "A win is being taken for the person. Preference is (wins + unsure / 2) / votes."
-    caption = f"{meaning} {CLUSTERED} p is against 0.5; Holm's is corrected over all rows."
+    tests = schedule and schedule.tests
+    family = f"all of the design's tests ({tests})" if tests else "all rows"
+    caption = f"{meaning} {CLUSTERED} p is against 0.5; Holm's is corrected over {family}."
     size: Columns = {"Votes": "votes"}
     if schedule:
         size["Look"] = "look"

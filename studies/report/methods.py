@@ -122,10 +122,15 @@ def _design(facts: StudyFacts, choices: Choices) -> str:
 def _annotators(facts: StudyFacts) -> str:
     if not facts.annotators:
         return "Nobody has answered yet."
+    used = f"Of {facts.wanted:,} judgements sought, {facts.counted:,} are counted."
+    if facts.design.looks:
+        used = (
+            f"Of at most {facts.wanted:,} judgements, {facts.counted:,} were accepted, and each "
+            "pair's result rests on those up to its latest look."
+        )
     text = (
         f"Annotators who answered: {facts.annotators:,} (by kind of link, "
-        f"{listed_counts(facts.sources)}). Of {facts.wanted:,} judgements sought, "
-        f"{facts.counted:,} are counted. Judgements beyond an item's quota, left out: "
+        f"{listed_counts(facts.sources)}). {used} Judgements beyond an item's quota, left out: "
         f"{facts.surplus:,}."
     )
     if facts.median_seconds is not None:
