@@ -28,6 +28,7 @@ class Study:
     erased_annotators: int
     created_at: datetime
     closed_at: datetime | None
+    erased_judgements: int  # On the present items, without checks and surplus.
     dataset: str | None
     template: bool  # As `Dataset.template`.
 

@@ -89,6 +89,7 @@ def create_study(workspace: Workspace, design: Design, *, overwrite: bool = Fals
             raise Unconfirmed("\n".join([*lines, "Its links stay."]), "revise it", "overwrite")
         if planned:
             replace_items(connection, study.id, planned)
+            update_study(connection, study.id, erased_judgements=0)
         update_study(connection, study.id, kind=design.kind, dataset_id=dataset.id, design=stored)
         return get_study(connection, study.name)
 
@@ -213,10 +214,13 @@ def set_open(workspace: Workspace, study: Study, is_open: bool) -> None:
         update_study(connection, study.id, closed_at=None if is_open else closed_at or now())
 
 
-def discard_study(workspace: Workspace, study: Study) -> None:
+def discard_study(workspace: Workspace, study: Study, confirmed: bool = False) -> None:
     design_of(study)
     with workspace.write() as connection:
         lock_study(connection, study.id)
         if not study.simulated and has_votes(connection, study.id):
             raise UserError(f"The study {study.name!r} has people's votes. Close it instead.")
+        if not confirmed and (replies := len(load_replies(connection, study.id))):
+            stakes = f"The study {study.name!r} has {replies:,} replies of model judges."
+            raise Unconfirmed(stakes, "delete it")
         delete_study(connection, study.id)

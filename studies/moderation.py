@@ -16,7 +16,7 @@ from storyjury.db.errors import Unconfirmed, UserError, some_of
 from storyjury.db.schema.base import now
 from storyjury.db.sqlite_copies import copies_set_aside
 from storyjury.db.studies import Study, lock_study, update_study
-from storyjury.db.votes import load_judgements
+from storyjury.db.votes import Judgement, load_judgements
 from storyjury.db.workspace import Workspace
 from storyjury.studies.assignment import unanswered
 from storyjury.studies.design import design_of
@@ -49,25 +49,31 @@ def include(workspace: Workspace, study: Study, names: Sequence[str]) -> None:
 
 
 def erase(workspace: Workspace, study: Study, *names: str, confirmed: bool = True) -> str:
-    """Delete annotators with all that they gave, and say what that was. Only a count remains."""
+    """Delete annotators with all that they gave, and say what that was. Only counts remain."""
     with workspace.write() as connection:
-        erased = lock_study(connection, study.id).erased_annotators
+        before = lock_study(connection, study.id)
         people = list({person.id: person for person in _resolve(connection, study, names)}.values())
-        loss = _holdings(connection, study, people)
+        pseudonyms = {person.pseudonym for person in people}
+        work = [j for j in load_judgements(connection, study.id) if j.annotator in pseudonyms]
+        loss = _holdings(people, work)
         if not confirmed:
             raise Unconfirmed(f"This erases {loss}. It cannot be undone.", "erase")
         for person in people:
             delete_annotator(connection, person.id)
-        erased += sum(bool(person.consented_at) for person in people)
-        update_study(connection, study.id, erased_annotators=erased)
+        joined = sum(bool(person.consented_at) for person in people)
+        gathered = sum(not (judged.item.is_check or judged.surplus) for judged in work)
+        update_study(
+            connection,
+            study.id,
+            erased_annotators=before.erased_annotators + joined,
+            erased_judgements=before.erased_judgements + gathered,
+        )
     purge_deleted(workspace)
     again = "They can start again as someone new, except by a personal link."
     return f"Erased {loss}. {again} {beyond_erasing(workspace)}"
 
 
-def _holdings(connection: Connection, study: Study, people: Sequence[Annotator]) -> str:
-    pseudonyms = {person.pseudonym for person in people}
-    work = [j for j in load_judgements(connection, study.id) if j.annotator in pseudonyms]
+def _holdings(people: Sequence[Annotator], work: Sequence[Judgement]) -> str:
     counts = {
         "judgements": sum(not judged.item.is_check for judged in work),
         "other answers": sum(judged.item.is_check for judged in work),

@@ -408,7 +408,7 @@ def delete(context: typer.Context, name: Name, yes: YesFlag = False) -> None:
     with workspace.read() as connection:
         items = study_status(connection, study).items
         replies = len(load_replies(connection, study.id))
-    discard_study(workspace, study)
+    asking(partial(discard_study, workspace, study), yes)
     votes = ", its simulated votes" if study.simulated else ""
     votes += f", {replies:,} replies of model judges" * bool(replies)
     print(f"Deleted {name}, with its {items:,} items{votes} and its links.")

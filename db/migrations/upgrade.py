@@ -15,7 +15,7 @@ from sqlalchemy import Connection, Engine, inspect, text
 from storyjury.db.errors import UserError, some_of
 from storyjury.db.sqlite_copies import set_aside
 
-HEAD = "0007"
+HEAD = "0008"
 SCRIPTS = Path(__file__).parent
 _UPGRADE_LOCK = 0x53_4A_55_52  # Any number that all Storyjury processes agree on.
 _ALEMBIC = threading.Lock()  # It keeps the migration under way in a global.

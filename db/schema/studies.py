@@ -31,6 +31,7 @@ studies = Table(
     Column("erased_annotators", Integer, nullable=False, default=0),
     Column("created_at", UtcTime, nullable=False, default=now),
     Column("closed_at", UtcTime),
+    Column("erased_judgements", Integer, nullable=False, server_default="0"),
 )
 
 # What a repeated study knows of its original: its design and findings, in a versioned record.

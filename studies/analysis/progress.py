@@ -30,8 +30,9 @@ def progress_of(connection: Connection, study: Study) -> Progress:
     size = f"{status.counted:,} of {status.wanted:,} planned judgements"
     interim = f"Interim results: {size} are in." * bool(missing)
     if study.closed_at:
-        # Exclusions after the close say nothing of why the study was closed.
-        short = missing - status.excluded > (1 - NEARLY_ALL) * status.wanted
+        # Exclusions and erasures say nothing of why the study was closed.
+        never_gathered = missing - status.excluded - study.erased_judgements
+        short = never_gathered > (1 - NEARLY_ALL) * status.wanted
         if schedule:
             short = any(one.counted < schedule.needs(schedule.looks, ended=True) for one in running)
         interim = f"Interim results: the study was closed with {size}." * short

@@ -17,7 +17,7 @@ import pytest
 from sqlalchemy import func, select
 
 from storyjury.db.backup import restore_backup, write_backup
-from storyjury.db.errors import UserError
+from storyjury.db.errors import Unconfirmed, UserError
 from storyjury.db.judges import load_replies
 from storyjury.db.schema.judges import judge_replies, judges
 from storyjury.db.workspace import Workspace
@@ -349,7 +349,10 @@ def test_replies_outlast_an_erasure_and_a_backup_and_go_with_the_study(any_works
     restore_backup(restored := Workspace(tmp_path / "restored"), tmp_path / "backup.zip")
     assert replies_of(restored, study) == replies
     restored.close()
-    discard_study(workspace, study)
+    with pytest.raises(Unconfirmed, match="12 replies of model judges"):
+        discard_study(workspace, study)
+    assert replies_of(workspace, study) == replies
+    discard_study(workspace, study, confirmed=True)
     with workspace.read() as connection:
         for table in (judges, judge_replies):
             assert connection.scalar(select(func.count()).select_from(table)) == 0

@@ -21,7 +21,7 @@ from storyjury.db.backup import restore_backup
 from storyjury.db.datasets import get_dataset
 from storyjury.db.files.formulas import restored
 from storyjury.db.migrations.upgrade import HEAD, stored_revision
-from storyjury.db.studies import get_study
+from storyjury.db.studies import get_study, list_studies
 from storyjury.engine.metrics.audit.record import latest_audit
 from storyjury.studies.analysis import load_study
 from storyjury.studies.visit import visit
@@ -117,6 +117,11 @@ def test_every_row_and_record_is_kept(opened, old_database):
     with opened.read() as connection:
         dataset = get_dataset(connection, "drawn")
     assert latest_audit(opened, dataset).rows
+
+
+def test_no_earlier_study_has_erased_judgements_on_record(opened):
+    with opened.read() as connection:
+        assert {study.erased_judgements for study in list_studies(connection)} == {0}
 
 
 def test_exports_and_results_are_the_same(opened, release, cli):

@@ -15,6 +15,9 @@ from storyjury.studies.creation import set_open, size_in_words
 from storyjury.studies.design import design_of, parse_design
 from storyjury.studies.looks import looks_taken, take_due_looks
 from storyjury.studies.moderation import erase, exclude, include
+from storyjury.studies.report.choices import Choices
+from storyjury.studies.report.contents import Report, read_source
+from storyjury.studies.report.sheets import result_sheets
 from storyjury.studies.report.verdicts import verdicts
 from storyjury.studies.simulation import simulate_panel
 from storyjury.studies.words import count_words
@@ -167,6 +170,34 @@ def test_an_unfinished_study_names_no_winner(cli, workspace, tmp_path):
     exclude(workspace, study, [person.annotator.pseudonym for person in people], "too fast")
     final = load_study(workspace, "trial")
     assert (final.caveats, verdicts(final.results())[0]) == ([], "alpha beats beta on relevance.")
+
+
+def test_erasing_people_does_not_make_a_finished_study_interim(any_workspace):
+    add_dataset(workspace := any_workspace)
+
+    def caveats_after_erasing(study, people):
+        set_open(workspace, study, False)
+        erase(workspace, study, *(person.annotator.pseudonym for person in people))
+        return load_study(workspace, "trial").caveats
+
+    people = vote(workspace, study := make_study(workspace, judgements=2), 2)
+    exclude(workspace, study, [people[0].annotator.pseudonym], "returned")
+    assert caveats_after_erasing(study, people) == []
+    set_open(workspace, study := make_study(workspace, overwrite=True, judgements=2, seed=1), True)
+    [caveat] = caveats_after_erasing(study, vote(workspace, study, 1))
+    assert "closed with 0 of 12" in caveat
+
+
+def test_a_stopped_studys_report_says_which_votes_and_tests_it_rests_on(workspace):
+    add_dataset(workspace, count=40)
+    study = make_study(workspace, **SEQUENTIAL | {"aspects": ["relevance", "concreteness"]})
+    vote(workspace, study, 17)
+    report = Report(read_source(workspace, "trial"), Choices(aspects="relevance"))
+    assert report.results.pairs["votes"].tolist() == [32]
+    said = report.methods["Annotators"]
+    assert "34 were accepted, and each pair's result rests on those up to its latest look" in said
+    caption = result_sheets(report.results)["pairs"].caption
+    assert "corrected over all of the design's tests (2)" in caption
 
 
 def test_one_vote_is_not_drawn_as_a_percentage_and_unjudged_systems_are_named(workspace):
