@@ -2,19 +2,15 @@
 
 import difflib
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal
 
-import tomli_w
 from pydantic import BaseModel, Field, field_validator
 
 from storyjury.db.characters import is_storable
 from storyjury.db.errors import UserError, unknown_name
-from storyjury.db.files.text import read_text
 from storyjury.db.items import Item
 from storyjury.db.limits import check_name
 from storyjury.db.studies import IMPORTED, Study
@@ -164,37 +160,6 @@ class Design(DesignPart):
         """From someone's screening items. Nobody is stopped before they have answered them all."""
         answered = [right for right in passed if right is not None]
         return len(answered) == len(self.screening) and sum(answered) < self.needed_to_pass
-
-
-def read_design(path: Path) -> Design:
-    text = _without_paste_marks(read_text(path))
-    try:
-        values = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        cure = 'Each line looks like kind = "turing" or items = 150'
-        if re.search("[\u201c\u201d\u2018\u2019]", text):
-            cure += ", with straight quotes"
-        if "\xa0" in text:
-            cure += ", and with ordinary spaces in place of the non-breaking ones"
-        raise UserError(f"{path} is not valid TOML: {error}. {cure}.") from None
-    try:
-        return parse_design(values)
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
-
-
-def _without_paste_marks(text: str) -> str:
-    """A file copied from a web page may bring its code fence, and non-breaking spaces."""
-    if fenced := re.fullmatch(r"(\s*)```\w* *(\n.*\n)```\s*", text, re.DOTALL):
-        text = fenced[1] + fenced[2]
-    return re.sub(r"(?m)^[\w \xa0]+=[ \xa0]*", lambda key: key[0].replace("\xa0", " "), text)
-
-
-def design_toml(design: Design) -> str:
-    """The file that would make this design."""
-    values = design.model_dump(mode="json", exclude_none=True)
-    # TOML would not let [[practice]] be added below `practice = []`.
-    return tomli_w.dumps({key: value for key, value in values.items() if value != []})
 
 
 def design_of(study: Study) -> Design:

@@ -1,7 +1,6 @@
 """The commands that put a study to a model, and check it against people."""
 
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,11 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from storyjury.app.cli import outside
+from storyjury.app.cli.exports import OutOption, format_of, write_table
 from storyjury.app.cli.shell import (
     ColumnOption,
     JsonFlag,
+    StudyArgument,
     YesFlag,
     asking,
+    open_study,
     print_json,
     progress,
     say,
@@ -22,7 +24,6 @@ from storyjury.app.cli.shell import (
     warn,
     warn_of_unused,
 )
-from storyjury.app.cli.study import Name, open_study
 from storyjury.db.errors import UserError
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ commands.add_typer(group, name="judge")
 @group.command(epilog=_EXAMPLES)
 def run(
     context: typer.Context,
-    study: Name,
+    study: StudyArgument,
     model: Annotated[
         str, typer.Option(metavar="NAME", help="The server's name for it, or hf:NAME to run here.")
     ],
@@ -220,38 +221,29 @@ def check(
 @group.command()
 def export(
     context: typer.Context,
-    study: Name,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A .csv or .jsonl file. Default: print.")
-    ] = None,
+    study: StudyArgument,
+    out: OutOption = None,
     table: Annotated[
         Literal["replies", "answers"],
         typer.Option(help="Each raw reply, or the readable answers in the form of --judges."),
     ] = "replies",
 ) -> None:
     """Write what a study's judges replied, with their signatures."""
-    from storyjury.db.files.atomic import write_text
     from storyjury.db.judges import load_replies
     from storyjury.studies.judges.export import reply_table
 
-    if (ending := out.suffix.lower() if out else ".csv") not in (".csv", ".jsonl"):
-        raise UserError(f"{out} should end in .csv or .jsonl.")
+    form = format_of(out)
     workspace, stored = open_study(context, study)
     with workspace.read() as connection:
         replies = load_replies(connection, stored.id)
     found = reply_table(stored, replies, answered_only=table == "answers")
-    text = found.text("jsonl" if ending == ".jsonl" else "csv")
-    if out:
-        write_text(out, text)
-        say(f"Wrote {len(found.rows):,} model-labelled rows to {out}.")
-    else:
-        sys.stdout.write(text)
+    write_table(found, form, out, "model-labelled rows")
 
 
 @group.command()
 def remove(
     context: typer.Context,
-    study: Name,
+    study: StudyArgument,
     judge: Annotated[str, typer.Argument(metavar="JUDGE")],
     yes: YesFlag = False,
 ) -> None:

@@ -13,8 +13,10 @@ from storyjury.db.errors import Unconfirmed, UserError
 
 if TYPE_CHECKING:
     from storyjury.db.files.account import Account
+    from storyjury.db.studies import Study
     from storyjury.db.workspace import Workspace
 
+StudyArgument = Annotated[str, typer.Argument(metavar="STUDY")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 YesFlag = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 ColumnOption = Annotated[
@@ -37,6 +39,14 @@ def open_workspace(context: typer.Context) -> "Workspace":
     workspace = Workspace(options["workspace"], options["db"])
     context.call_on_close(workspace.close)
     return workspace
+
+
+def open_study(context: typer.Context, name: str) -> tuple["Workspace", "Study"]:
+    from storyjury.db.studies import get_study
+
+    workspace = open_workspace(context)
+    with workspace.read() as connection:
+        return workspace, get_study(connection, name)
 
 
 def say(message: str) -> None:

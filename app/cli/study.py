@@ -9,11 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from storyjury.app.cli import annotators
+from storyjury.app.cli.exports import OutOption, format_of, write_table
 from storyjury.app.cli.serve import UrlOption
 from storyjury.app.cli.shell import (
     JsonFlag,
+    StudyArgument,
     YesFlag,
     asking,
+    open_study,
     open_workspace,
     print_json,
     print_table,
@@ -45,18 +49,7 @@ Examples:
 commands = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Ask people to judge stories.", epilog=_EXAMPLES)
 commands.add_typer(group, name="study")
-
-Name = Annotated[str, typer.Argument(metavar="STUDY")]
-_WHO = "A pseudonym, panel id, link label or personal completion code."
-People = Annotated[list[str], typer.Argument(metavar="ANNOTATOR...", help=_WHO)]
-
-
-def open_study(context: typer.Context, name: str) -> tuple["Workspace", "Study"]:
-    from storyjury.db.studies import get_study
-
-    workspace = open_workspace(context)
-    with workspace.read() as connection:
-        return workspace, get_study(connection, name)
+group.add_typer(annotators.commands)
 
 
 @group.command(epilog=_EXAMPLES)
@@ -70,7 +63,7 @@ def create(
 ) -> None:
     """Create an open study from a TOML file."""
     from storyjury.studies.creation import create_study
-    from storyjury.studies.design import read_design
+    from storyjury.studies.design_file import read_design
 
     design, workspace = read_design(file), open_workspace(context)
     try:
@@ -159,7 +152,7 @@ def list_command(context: typer.Context, as_json: JsonFlag = False) -> None:
 @group.command()
 def links(
     context: typer.Context,
-    name: Name,
+    name: StudyArgument,
     personal: Annotated[
         list[str] | None, typer.Option(metavar="LABEL", help="Add a link for this person.")
     ] = None,
@@ -203,7 +196,7 @@ def links(
 
 
 @group.command("open")
-def open_command(context: typer.Context, name: Name) -> None:
+def open_command(context: typer.Context, name: StudyArgument) -> None:
     """Open a closed study again."""
     from storyjury.studies.creation import set_open
 
@@ -212,7 +205,7 @@ def open_command(context: typer.Context, name: Name) -> None:
 
 
 @group.command()
-def close(context: typer.Context, name: Name) -> None:
+def close(context: typer.Context, name: StudyArgument) -> None:
     """Give out no more batches. Those under way can finish while their lease lasts."""
     from storyjury.studies.creation import set_open
 
@@ -223,7 +216,7 @@ def close(context: typer.Context, name: Name) -> None:
 @group.command()
 def status(
     context: typer.Context,
-    name: Name,
+    name: StudyArgument,
     pay: Annotated[
         bool, typer.Option("--pay", help="Only list those who finished with no flag, one a line.")
     ] = False,
@@ -273,10 +266,8 @@ def status(
 @group.command()
 def export(
     context: typer.Context,
-    name: Name,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A .csv or .jsonl file. Default: print.")
-    ] = None,
+    name: StudyArgument,
+    out: OutOption = None,
     form: Annotated[
         Literal["csv", "jsonl"] | None, typer.Option("--format", help="Default: by the file name.")
     ] = None,
@@ -298,26 +289,18 @@ def export(
     ] = "votes",
 ) -> None:
     """Write the votes, one a row, under pseudonyms."""
-    from storyjury.db.files.atomic import write_text
     from storyjury.db.studies import IMPORTED
     from storyjury.studies.export import TABLES
     from storyjury.studies.imported import imported_table
 
-    ending = out.suffix.lower() if out else ".csv"
-    if form is None and ending not in (".csv", ".jsonl"):
-        raise UserError(f"{out} should end in .csv or .jsonl. For another name, add --format.")
+    form = form or format_of(out, "For another name, add --format.")
     workspace, study = open_study(context, name)
     with workspace.read() as connection:
         if study.kind == IMPORTED:
             found = imported_table(connection, study, table)
         else:
             found = TABLES[table](connection, study)
-    text = found.text(form or ("jsonl" if ending == ".jsonl" else "csv"))
-    if out:
-        write_text(out, text)
-        say(f"Wrote {len(found.rows):,} {'simulated ' * study.simulated}rows to {out}.")
-    else:
-        sys.stdout.write(text)
+    write_table(found, form, out, "simulated rows" if study.simulated else "rows")
     if table == "payments":
         say("This table joins pseudonyms to real ids. Do not publish it.")
     if table in ("votes", "counted") and study.design.get("looks"):
@@ -333,67 +316,7 @@ def _replay_options(study: "Study") -> str:
 
 
 @group.command()
-def exclude(
-    context: typer.Context,
-    name: Name,
-    people: People,
-    reason: Annotated[str, typer.Option(help="Goes into the report.")] = "excluded on review",
-) -> None:
-    """Stop counting annotators' votes and reopen their slots. `include` undoes it."""
-    from storyjury.studies import moderation
-
-    moderation.exclude(*open_study(context, name), people, reason)
-    print(f"Excluded {', '.join(people)}. Their slots are free again.")
-
-
-@group.command()
-def include(context: typer.Context, name: Name, people: People) -> None:
-    """Count excluded annotators' votes again."""
-    from storyjury.studies import moderation
-
-    moderation.include(*open_study(context, name), people)
-    print(f"Included {', '.join(people)}. Votes gathered in their place are now surplus.")
-
-
-@group.command()
-def erase(
-    context: typer.Context,
-    name: Name,
-    person: Annotated[str, typer.Argument(metavar="ANNOTATOR", help=_WHO)],
-    yes: Annotated[bool, typer.Option("--yes", help="Confirm. It cannot be undone.")] = False,
-) -> None:
-    """Delete one annotator's id and all their answers for good, at their request."""
-    from storyjury.studies import moderation
-
-    print(moderation.erase(*open_study(context, name), person, confirmed=yes))
-
-
-@group.command()
-def returns(
-    context: typer.Context,
-    name: Name,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Prolific's demographic export.")],
-    erase: Annotated[bool, typer.Option("--erase", help="Erase them as well.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Confirm erasing.")] = False,
-) -> None:
-    """List who returned their submission on Prolific, and stop counting and paying them."""
-    from storyjury.db.files.text import read_bytes
-    from storyjury.studies import moderation
-    from storyjury.studies.returns import mark_returns
-
-    workspace, study = open_study(context, name)
-    found = mark_returns(workspace, study, read_bytes(file), str(file))
-    sys.stdout.writelines(f"{person.identity}\n" for person in found.people)
-    say(" ".join([f"Returned and excluded: {len(found.people):,}.", *found.notes]))
-    if found.people and erase:
-        pseudonyms = (person.pseudonym for person in found.people)
-        say(moderation.erase(workspace, study, *pseudonyms, confirmed=yes))
-    elif found.people:
-        say("Their answers are still stored and exported. Add --erase before you publish.")
-
-
-@group.command()
-def delete(context: typer.Context, name: Name, yes: YesFlag = False) -> None:
+def delete(context: typer.Context, name: StudyArgument, yes: YesFlag = False) -> None:
     """Delete an imported study, or one in which no person has voted."""
     from storyjury.db.judges import load_replies
     from storyjury.db.studies import IMPORTED
@@ -415,7 +338,7 @@ def delete(context: typer.Context, name: Name, yes: YesFlag = False) -> None:
 
 
 @group.command()
-def simulate(context: typer.Context, name: Name, seed: int = 0) -> None:
+def simulate(context: typer.Context, name: StudyArgument, seed: int = 0) -> None:
     """Fill a study that has `simulated = true` with a program's votes."""
     from storyjury.studies.simulation import simulate_panel
 

@@ -15,7 +15,8 @@ from storyjury.app.views.notices import show_note, show_warning
 from storyjury.db.studies import IMPORTED, Study, list_studies
 from storyjury.db.workspace import Workspace
 from storyjury.studies.creation import design_warnings, set_open, size_in_words
-from storyjury.studies.design import design_of, design_toml
+from storyjury.studies.design import design_of
+from storyjury.studies.design_file import design_toml
 from storyjury.studies.export import TABLES, Format
 from storyjury.studies.links import (
     open_link,

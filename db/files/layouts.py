@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from string import ascii_lowercase
@@ -61,8 +61,9 @@ class Layout:
     answers: Mapping[str, str] = field(default_factory=dict)  # A cell's text to what it means.
     item_before: str | None = None  # The item is the part of its cell before this text.
     aspect: str | None = None  # The aspect of files that do not name one.
-    shared: bool = False  # It is for other files too: whoever reads them all calls `check_used`.
+    _: KW_ONLY
     lower_is_better: Sequence[str] = ()  # Columns of scores.
+    shared: bool = False  # It is for other files too: whoever reads them all calls `check_used`.
 
     def role(self, name: str) -> Role:
         chosen = Columns(self.columns)

@@ -18,7 +18,8 @@ from storyjury.db.items import Item, Purpose, load_items
 from storyjury.db.limits import MAX_STORY_CHARACTERS
 from storyjury.db.studies import Study
 from storyjury.db.systems import HUMAN, Story, load_stories
-from storyjury.studies.design import Design, Panel, design_of, design_toml
+from storyjury.studies.design import Design, Panel, design_of
+from storyjury.studies.design_file import design_toml
 from storyjury.studies.formatting import display, sentences_for
 
 FORMAT = 1

@@ -15,7 +15,8 @@ from storyjury.db.originals import store_original
 from storyjury.db.studies import Study, insert_study
 from storyjury.db.systems import HUMAN, Story, find_system, load_stories, store_system
 from storyjury.db.workspace import Workspace
-from storyjury.studies.design import Design, parse_design, read_design
+from storyjury.studies.design import Design, parse_design
+from storyjury.studies.design_file import read_design
 from storyjury.studies.formatting import display
 from storyjury.studies.repeating.changes import changes
 from storyjury.studies.repeating.record import (

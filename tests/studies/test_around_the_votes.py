@@ -15,7 +15,8 @@ from storyjury.db.errors import UserError
 from storyjury.db.items import as_shown, load_items
 from storyjury.studies.analysis.planning import assumptions_of
 from storyjury.studies.creation import design_warnings
-from storyjury.studies.design import design_of, design_toml, parse_design
+from storyjury.studies.design import design_of, parse_design
+from storyjury.studies.design_file import design_toml
 from storyjury.studies.examples import Example
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import describe_study

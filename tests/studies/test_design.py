@@ -7,7 +7,8 @@ from storyjury.db.items import load_items
 from storyjury.db.studies import list_studies
 from storyjury.db.systems import Story, store_system
 from storyjury.studies.creation import design_warnings, discard_study
-from storyjury.studies.design import design_toml, parse_design, read_design
+from storyjury.studies.design import parse_design
+from storyjury.studies.design_file import design_toml, read_design
 from storyjury.studies.links import open_link
 from tests.corpus import add_dataset, add_system
 from tests.voting import Judge, judge_batch, make_study

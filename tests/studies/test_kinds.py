@@ -20,7 +20,8 @@ from storyjury.db.votes import load_judgements, load_rankings, load_ratings
 from storyjury.studies.analysis import load_study
 from storyjury.studies.analysis.correlation import Correlations
 from storyjury.studies.answers.order import Order
-from storyjury.studies.design import design_toml, parse_design
+from storyjury.studies.design import parse_design
+from storyjury.studies.design_file import design_toml
 from storyjury.studies.kinds import KINDS
 from storyjury.studies.methods import describe_study
 from storyjury.studies.moderation import erase, exclude

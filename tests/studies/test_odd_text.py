@@ -5,7 +5,8 @@ import pytest
 from storyjury.db.errors import UserError
 from storyjury.db.studies import get_study
 from storyjury.db.votes import load_judgements
-from storyjury.studies.design import Design, Panel, design_toml, parse_design, read_design
+from storyjury.studies.design import Design, Panel, parse_design
+from storyjury.studies.design_file import design_toml, read_design
 from storyjury.studies.links import panel_link
 from tests.corpus import add_dataset
 from tests.voting import Judge, make_study

@@ -18,7 +18,6 @@ from storyjury.engine.metrics.matching.ngrams import (
 from storyjury.engine.metrics.matching.pairs import Pairs
 from storyjury.engine.metrics.matching.statistics import Statistics, averaged
 
-OVERLAP_METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "cider")
 # These decide how stories with no matching n-gram rank among themselves.
 _TINY, _SMALL = 1e-15, 1e-9
 CIDER_SIGMA = 6.0

@@ -20,7 +20,7 @@ from storyjury.engine.runs.folder import RunFolder
 from storyjury.engine.runs.inputs import InputSpace
 from storyjury.engine.runs.teller import load_teller
 from storyjury.engine.training.reproduce import paper_entries
-from storyjury.studies.design import read_design
+from storyjury.studies.design_file import read_design
 from tests.corpus import PLACES
 from tests.engine.training.conftest import TAG, set_options
 

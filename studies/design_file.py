@@ -1,0 +1,42 @@
+"""Reads and writes a study's design as a TOML file."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import tomli_w
+
+from storyjury.db.errors import UserError
+from storyjury.db.files.text import read_text
+from storyjury.studies.design import Design, parse_design
+
+
+def read_design(path: Path) -> Design:
+    text = _without_paste_marks(read_text(path))
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        cure = 'Each line looks like kind = "turing" or items = 150'
+        if re.search("[\u201c\u201d\u2018\u2019]", text):
+            cure += ", with straight quotes"
+        if "\xa0" in text:
+            cure += ", and with ordinary spaces in place of the non-breaking ones"
+        raise UserError(f"{path} is not valid TOML: {error}. {cure}.") from None
+    try:
+        return parse_design(values)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def _without_paste_marks(text: str) -> str:
+    """A file copied from a web page may bring its code fence, and non-breaking spaces."""
+    if fenced := re.fullmatch(r"(\s*)```\w* *(\n.*\n)```\s*", text, re.DOTALL):
+        text = fenced[1] + fenced[2]
+    return re.sub(r"(?m)^[\w \xa0]+=[ \xa0]*", lambda key: key[0].replace("\xa0", " "), text)
+
+
+def design_toml(design: Design) -> str:
+    """The file that would make this design."""
+    values = design.model_dump(mode="json", exclude_none=True)
+    # TOML would not let [[practice]] be added below `practice = []`.
+    return tomli_w.dumps({key: value for key, value in values.items() if value != []})
