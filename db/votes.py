@@ -53,10 +53,6 @@ class Judgement:
     surplus: bool
 
     @property
-    def sides(self) -> dict[str, int | None]:
-        return {aspect: vote.side for aspect, vote in self.votes.items()}
-
-    @property
     def counted(self) -> bool:
         return not (self.item.is_check or self.excluded or self.surplus)
 

@@ -206,7 +206,8 @@ def test_a_backup_of_a_running_server_restores_and_its_links_go_on(server, cli, 
     with Server(restored) as second:
         assert asyncio.run(answer(link.replace(server.url, second.url))) == 4
     with restored.read() as connection:
-        assert [j.sides["relevance"] for j in load_judgements(connection, study.id)] == [0, 0, 1]
+        judged = load_judgements(connection, study.id)
+    assert [one.votes["relevance"].side for one in judged] == [0, 0, 1]
     restored.close()
 
 
