@@ -17,7 +17,7 @@ MARKS = (
     "of their paired difference includes 0. Every row is scored without each item's first "
     "reference, which is the first row's story, so a system's scores differ from the leaderboard's."
 )
-BEATEN = "How often the first row's story scores better, item by item. A tie is not better."
+BEATEN = "How often the undamaged reference scores better, item by item. A tie is not better."
 
 
 @dataclass(frozen=True)
