@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("groups", nargs="+")
     parser.add_argument("--split", default="test")
     parser.add_argument("--metrics", default=METRICS)
-    parser.add_argument("--limit", type=int, help="only the first sequences")
+    parser.add_argument("--limit", type=int, help="only the first sequences, and without people")
     options = parser.parse_args(arguments)
     workspace, split, limit = Workspace(options.workspace), options.split, options.limit
     groups = [group.split(",") for group in options.groups]
@@ -43,14 +43,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         for group in groups
         for run in group
     ]
-    with workspace.read() as connection:
-        systems.append(get_system(connection, HUMAN, systems[0].dataset))
-    settings = Settings(metrics=options.metrics.split(","), common=True, distance=True)
+    if not limit:
+        with workspace.read() as connection:
+            systems.append(get_system(connection, HUMAN, systems[0].dataset))
+    settings = Settings(metrics=options.metrics.split(","), common=True, distance=not limit)
     results = map(_with_distances, score_systems(workspace, systems, split, settings).results)
     baseline, *rest = ([next(results) for _ in group] for group in groups)
-    people = next(results)
+    people = next(results, None)
     for metric in baseline[0].scores:
-        print(f"{metric}, {people.count} albums: people {people.scores.get(metric, 0):.2f}")
+        print(f"{metric}, {baseline[0].count} albums")
+        if people and metric in people.scores:
+            print(f"  people: {people.scores[metric]:.2f}")
         print(f"  {options.groups[0]}: {over_seeds(metric, baseline).mean:.2f}")
         for group, runs in zip(options.groups[1:], rest, strict=True):
             gap = over_seeds(metric, runs, baseline).text("+.2f")
