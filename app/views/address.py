@@ -43,6 +43,7 @@ def held(page: str) -> Iterator[None]:
     view, top = _view(), st.empty()
     view.used, view.missing = [], []
     yield
+    view = _view()  # Stops a run that a newer one has replaced, before it drops their choices.
     view.values = {name: view.values[name] for name in view.used if view.values.get(name)}
     view.arriving = False
     if view.missing:
@@ -60,7 +61,7 @@ def held(page: str) -> Iterator[None]:
 def read(parameter: str) -> str:
     """A choice that links make, with no widget. Empty if there is none."""
     _view().used.append(parameter)
-    return _view().values.get(parameter, [""])[-1]
+    return (_view().values.get(parameter) or [""])[-1]
 
 
 def follow(label: str, options: Sequence[str], parameter: str, default: str = "") -> str:
