@@ -1,6 +1,7 @@
 """Running a study: progress, links, annotators, payment and export."""
 
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import quote, urlsplit
 
 import pandas as pd
@@ -157,9 +158,11 @@ def _export(workspace: Workspace, study: Study) -> None:
         "Excluded and surplus votes are there too: the column `counted` says which ones count."
     )
     row, stem = st.container(horizontal=True), study.name + "-simulated" * study.simulated
-    row.download_button("Votes as CSV", contents("votes"), f"{stem}.csv", "text/csv")
-    row.download_button("Votes as JSON Lines", contents("votes", "jsonl"), f"{stem}.jsonl")
+    # A redraw on the click could discard the file before the browser fetches it.
+    download = partial(row.download_button, on_click="ignore")
+    download("Votes as CSV", contents("votes"), f"{stem}.csv", "text/csv")
+    download("Votes as JSON Lines", contents("votes", "jsonl"), f"{stem}.jsonl")
     optional = (key for key in ("practice", "screening", "questionnaire") if study.design.get(key))
     for table in ("checks", "stories", *optional):
         label, file = f"{table.capitalize()} as CSV", f"{stem}-{table}.csv"
-        row.download_button(label, contents(table), file, "text/csv")
+        download(label, contents(table), file, "text/csv")

@@ -66,7 +66,8 @@ def _payment(workspace: Workspace, study: Study, status: StudyStatus) -> None:
             st.markdown(f"**{title}** ({len(names):,})")
         if names:
             st.code(", ".join(names), language=None, wrap_lines=True)
-    st.download_button("Payment table as CSV", contents, f"{study.name}-payments.csv", "text/csv")
+    file = f"{study.name}-payments.csv"
+    st.download_button("Payment table as CSV", contents, file, "text/csv", on_click="ignore")
     st.caption("It joins pseudonyms to real ids. Do not publish it.")
 
 
