@@ -6,6 +6,21 @@ from pathlib import Path
 
 from tests.browser import open_page, settle
 
+# Charts are drawn after the script ends, and the browser reports a scroll a frame after it.
+_AT_REST = """async () => {
+    const main = document.querySelector('[data-testid=stMain]');
+    const frame = () => new Promise(requestAnimationFrame);
+    const layout = () => [main.scrollTop, main.scrollHeight, main.innerText].join();
+    const drawn = () => [...main.querySelectorAll('[data-testid=stVegaLiteChart]')].every(
+        chart => !chart.checkVisibility() || chart.querySelector('.marks'));
+    for (let before, still = 0; still < 3; await frame()) {
+        const now = layout();
+        still = now === before && drawn() ? still + 1 : 0;
+        before = now;
+    }
+    return true;
+}"""
+
 
 def wait_until(condition, seconds=240):
     deadline = time.monotonic() + seconds
@@ -30,8 +45,29 @@ def opener(server, browser):
         assert "libtorch" not in Path(f"/proc/{server.process.pid}/maps").read_text()
 
 
+def rest(page):
+    """Wait until the script has ended, its charts are drawn, and nothing moves."""
+    settle(page)
+    page.wait_for_function(_AT_REST)
+
+
+def holds(page, **choices):
+    """Wait until the page is drawn, and its address has these choices."""
+    check = "c => Object.entries(c).every(([k, v]) => new URL(location).searchParams.get(k) === v)"
+    page.wait_for_function(check, arg=choices)
+    settle(page)
+
+
+def click_at_rest(control):
+    """A list closes when the page scrolls, so all scrolling must end before it opens."""
+    rest(control.page)
+    control.evaluate("control => control.scrollIntoView({block: 'center'})")
+    rest(control.page)
+    control.click()
+
+
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    click_at_rest(page.get_by_role("combobox", name=label))
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

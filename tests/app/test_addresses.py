@@ -12,9 +12,9 @@ from storyjury.engine.metrics.scoring.results import Settings
 from storyjury.engine.metrics.scoring.stored import score_systems
 from storyjury.studies.judges.run import JudgeRun
 from storyjury.studies.judges.server import ServedModel
-from tests.app.driving import cards, opener, pick
+from tests.app.driving import cards, click_at_rest, holds, opener, pick, rest
 from tests.app.trainable import add_run
-from tests.browser import Server, chromium, settle
+from tests.browser import Server, chromium
 from tests.corpus import add_dataset
 from tests.studies.judges.stand_in import StandIn
 from tests.voting import judge_batch, make_study
@@ -57,36 +57,32 @@ def query(page):
     return parse_qs(urlsplit(page.evaluate("location.href")).query)
 
 
-def holds(page, **choices):
-    """Wait until the page is drawn, and its address has these choices."""
-    check = "c => Object.entries(c).every(([k, v]) => new URL(location).searchParams.get(k) === v)"
-    page.wait_for_function(check, arg=choices)
-    settle(page)
-
-
 def choose_at_random(page, chance):
     main, before = page.get_by_test_id("stMain"), page.evaluate("location.href")
     boxes = main.get_by_role("combobox", disabled=False).all()
     tabs = main.get_by_role("tab", selected=False).all()
     for control in chance.sample([*boxes, *tabs], len(boxes) + len(tabs)):
-        control.click()
+        click_at_rest(control)
         if control in tabs or choose_option(page, chance):
+            # The address changes once the script runs, so the end awaited is that run's.
             page.wait_for_function("before => location.href != before", arg=before)
-            settle(page)
+            rest(page)
             return
     pytest.fail("The page offers no choice.")
 
 
 def choose_option(page, chance):
-    page.get_by_role("listbox").wait_for()
+    page.get_by_role("listbox").get_by_role("option").first.wait_for()
     if options := page.get_by_role("option", selected=False).all():
         chance.choice(options).click()
     page.mouse.click(900, 20)  # Closes a list that takes several.
+    page.get_by_role("listbox").wait_for(state="hidden")
     return bool(options)
 
 
 def shows(page, view):
     page.wait_for_function(f"view => JSON.stringify(({VIEW})()) == JSON.stringify(view)", arg=view)
+    rest(page)  # The run ends by correcting the address, which must precede the next step.
 
 
 @pytest.mark.parametrize(
@@ -104,12 +100,13 @@ def shows(page, view):
 )
 def test_random_choices_are_the_same_in_a_fresh_tab_and_after_back(visit, start, steps):
     page, chance, views = visit(start), random.Random(start), []
+    rest(page)
     for _ in range(steps):
         views.append(page.evaluate(VIEW))
         choose_at_random(page, chance)
     fresh = page.context.new_page()
     fresh.goto(page.evaluate("location.href"))
-    settle(fresh)
+    rest(fresh)
     assert fresh.evaluate(VIEW) == page.evaluate(VIEW) != views[-1]
     assert query(fresh) == query(page)
     for view in reversed(views):
@@ -133,6 +130,15 @@ def test_a_default_is_held_and_a_choice_out_of_effect_is_dropped(visit):
     page.evaluate("history.back()")
     shows(page, view)
     expect(cards(page).first).to_be_visible()
+
+
+def test_a_text_field_can_be_emptied(visit):
+    page = visit("browse?q=s11")
+    expect(cards(page)).to_have_count(1)
+    page.get_by_role("searchbox").fill("")
+    page.get_by_role("searchbox").press("Enter")
+    holds(page, q=None)
+    expect(cards(page)).to_have_count(10)
 
 
 def test_the_study_follows_from_page_to_page_and_a_wrong_name_is_said(visit):

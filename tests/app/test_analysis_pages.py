@@ -18,7 +18,7 @@ from storyjury.engine.data.sample.drawing import draw_sample
 from storyjury.studies.analysis.evidence import Evidence
 from storyjury.studies.imported import store_study
 from storyjury.studies.links import open_link
-from tests.app.driving import pick
+from tests.app.driving import holds, pick, rest
 from tests.browser import Server, chromium, open_page, settle
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study
@@ -46,6 +46,13 @@ def eight_systems():
     return Evidence(ratings, scores=table.assign(cider=table.index * 1.0))
 
 
+def expect_ring(points, item):
+    """On this item alone. The old chart stays for a moment beside the one that replaces it."""
+    ringed = points.and_(points.page.locator('[stroke="#E5484D"]'))
+    expect(ringed.and_(points.page.locator(f'[aria-label^="{item}:"]'))).to_have_count(1)
+    expect(ringed).to_have_count(1)
+
+
 def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path):
     add_drawn_sample(workspace, tmp_path / "sample")
     study = make_study(workspace, dataset="sample", systems=["faithful", "lost"], checks=0)
@@ -67,7 +74,7 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
         expect(page.get_by_text("There is one annotator")).to_be_visible()
         expect(page.get_by_text("lack scores")).to_have_count(0)
         expect(page.get_by_text("come from templates").first).to_be_visible()
-        settle(page)
+        rest(page)
 
         with workspace.read() as connection:
             votes = load_votes(connection, study.id).query("aspect == 'relevance'")
@@ -87,6 +94,7 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
 
         tied = next(votes.query("choice == 'tie'").itertuples())
         points.and_(page.locator(f'[aria-label^="{tied.item}:"]')).click()
+        holds(page, point=f"{tied.item}: faithful vs lost")
         expect(page.get_by_role("cell", name="tie or unsure")).to_be_visible()
         expect(page.locator(".sj-stories")).to_contain_text(stories[tied.story_a].sentences[2])
         page.locator(".sj-photo img").first.scroll_into_view_if_needed()
@@ -98,11 +106,10 @@ def test_votes_cast_in_chromium_are_in_sql_and_on_the_chart(workspace, tmp_path)
         assert download.value.path().read_bytes().startswith(b"%PDF")
         assert download.value.suggested_filename == "trial-scatter-relevance-cider-pearson.pdf"
 
-        ringed = points.and_(page.locator('[stroke="#E5484D"]'))
-        expect(ringed).to_have_attribute("aria-label", re.compile(f"^{tied.item}:"))
+        expect_ring(points, tied.item)
         other = votes["item"].iloc[0]
         pick(page, "The ringed point", f"{other}: faithful vs lost")
-        expect(ringed).to_have_attribute("aria-label", re.compile(f"^{other}:"))
+        expect_ring(points, other)
 
         annotator.close()
         server.kill()

@@ -74,7 +74,7 @@ def test_every_page_of_an_empty_workspace_says_what_to_do(site, visit):
 
     add_dataset(site[0].workspace, "untold", count=2, systems=())
     for title, step in {
-        "Browse": "Add a system to compare",
+        "Browse": "Add one to compare",
         "Topics": "storyjury train hsrl-joint --data untold",
         "Runs": "storyjury train xe-ss --data untold",
         "Upload outputs": "Choose a file above",
@@ -218,6 +218,7 @@ def test_an_uploaded_file_becomes_a_system_and_a_bad_one_does_not(site, visit):
     settle(page)
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Stored 3 stories as my-model")).to_be_visible()
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="JSON by album").click()
     saved = json.loads(download.value.path().read_text(encoding="utf-8"))

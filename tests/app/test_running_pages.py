@@ -107,9 +107,6 @@ def test_an_upload_asks_before_doubtful_keys_replacing_and_removing(site, visit)
     page.get_by_role("button", name="Yes, replace them").click()
     expect(page.get_by_text("Stored 1 stories as mine")).to_be_visible()
 
-    settle(page)
-    page.get_by_role("combobox", name="Remove a system").scroll_into_view_if_needed()
-    settle(page)
     pick(page, "Remove a system", "mine")
     for answer in ("Cancel", "Yes, remove it"):
         page.get_by_role("button", name="Remove", exact=True).click()
@@ -138,10 +135,10 @@ def test_forms_show_what_will_be_used_and_ask_before_anything_goes(site, visit):
     expect(page.get_by_role("checkbox", name="Forbid repeating")).to_be_checked()
     page.get_by_text("Forbid repeating").click()
     settle(page)
-    before = list_jobs(workspace)[0]
+    before = [(job.id, job.record, job.state) for job in list_jobs(workspace)[0]]
     page.get_by_role("button", name="Start generating").click()
     expect(page.get_by_role("note")).to_contain_text("Its train and val stories cannot stay")
-    assert list_jobs(workspace)[0] == before
+    assert [(job.id, job.record, job.state) for job in list_jobs(workspace)[0]] == before
     page.get_by_role("button", name="Yes, replace them").click()
     expect(page.get_by_text("'broken' cannot be read")).to_be_visible()
     job = list_jobs(workspace)[0][0]

@@ -3,6 +3,7 @@ import csv
 from playwright.sync_api import expect
 
 from storyjury.db.studies import get_study
+from tests.app.driving import click_at_rest, holds
 from tests.browser import Server, chromium, open_page, settle
 from tests.corpus import add_dataset
 from tests.voting import Judge, judge_batch, status_of
@@ -10,7 +11,7 @@ from tests.voting import Judge, judge_batch, status_of
 
 def choose(page, label, *options):
     for option in options:
-        page.get_by_role("combobox", name=label).click()
+        click_at_rest(page.get_by_role("combobox", name=label))
         page.get_by_role("option", name=option).first.click()
         page.keyboard.press("Escape")
         settle(page)
@@ -56,7 +57,8 @@ def test_a_researcher_signs_in_designs_watches_excludes_and_exports(workspace):
         choose(page, "Annotators", "**ana**")
         page.get_by_role("button", name="Exclude").click()
         expect(page.get_by_text("0 / 30")).to_be_visible()
-        page.get_by_role("tab", name="Export").click()
+        click_at_rest(page.get_by_role("tab", name="Export"))
+        holds(page, tab="Export")  # The tab's redraw renews its downloads.
         with page.expect_download() as download:
             page.get_by_role("button", name="Votes as CSV").click()
         with download.value.path().open(encoding="utf-8") as file:
