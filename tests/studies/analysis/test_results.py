@@ -187,7 +187,8 @@ def test_closeness_among_three():
     )
     found = overall(votes)
     assert found["votes"] == 4
-    assert [own["share"] for own in found["shares"].values()] == [0.5, 0, 0.25]
+    shares = [(system, own["share"]) for system, own in found["shares"].items()]
+    assert shares == [("x", 0.5), ("z", 0.25), ("y", 0)]
     assert [found["systems"]["x"][key] for key in ("wins", "losses", "ties")] == [4, 1, 2]
     assert found["alpha"] == pytest.approx(0.4)
 
@@ -225,6 +226,7 @@ def test_no_votes():
     assert analyse(votes_of()).to_dict() == {
         "aspects": {},
         "annotators": [],
+        "interim": False,
         "notes": ["There are no votes yet."],
     }
 
