@@ -16,6 +16,8 @@ from tests.corpus import add_dataset
 from tests.studies.analysis.test_lengths import swayed
 from tests.voting import make_study
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def saved(tmp_path):

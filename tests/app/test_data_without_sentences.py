@@ -14,6 +14,8 @@ from storyjury.engine.data.importing import import_dataset
 from storyjury.engine.training.splits import load_split
 from tests.engine.data.files import story, write_lines
 
+pytestmark = pytest.mark.slow
+
 
 def untold(number, **more):
     return {"id": f"s{number}", "photos": story(number, 3)["photos"], **more}

@@ -11,6 +11,8 @@ from storyjury.studies.analysis import load_study
 from tests.corpus import add_dataset
 from tests.voting import make_study
 
+pytestmark = pytest.mark.slow
+
 TEXTS = {(f"s{n}", system): f"={system} told, {n}." for n in range(6) for system in "xy"}
 
 

@@ -30,6 +30,8 @@ from tests.corpus import add_dataset, add_system, made_up_sentence
 from tests.studies.judges.stand_in import StandIn, completion, failure
 from tests.voting import Judge, judge_batch, make_study
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-made-up-for-this-test"
 ONE_ASPECT = {"aspects": ["relevance"], "checks": 0}
 

@@ -9,6 +9,8 @@ import pytest
 from storyjury.app.cli.main import cli as root
 from storyjury.db.files.exports import write_csv
 
+pytestmark = pytest.mark.slow
+
 
 def commands(group=root, path=()):
     for command in group.registered_commands:

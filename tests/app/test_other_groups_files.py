@@ -16,6 +16,8 @@ from openpyxl import Workbook
 
 from tests.corpus import add_dataset
 
+pytestmark = pytest.mark.slow
+
 TOLD = {"31": "The dog ran along the beach.", "47": "We ate cake at the party."}
 PEOPLE = {
     "31": ["Our dog loved the beach. It ran for hours.", "A dog's day by the sea."],

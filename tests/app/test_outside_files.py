@@ -11,6 +11,8 @@ from benchmarks.simulated_votes import Panel
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis import Layout, read_ratings, read_scores, read_votes
 
+pytestmark = pytest.mark.slow
+
 VOTES = ["item", "annotator", "system_a", "system_b", "choice"]
 RATINGS = ["item", "system", "annotator", "rating"]
 

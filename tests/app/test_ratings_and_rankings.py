@@ -13,6 +13,8 @@ from tests.corpus import add_dataset
 from tests.studies.test_kinds import SYSTEMS, finish, rank, rate, read
 from tests.voting import make_study
 
+pytestmark = pytest.mark.slow
+
 
 def new_study(root):
     from storyjury.app.pages.new_study import render

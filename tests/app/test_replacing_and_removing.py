@@ -21,6 +21,8 @@ from storyjury.studies.design import parse_design
 from tests.app.trainable import add_run, add_trainable
 from tests.corpus import add_dataset
 
+pytestmark = pytest.mark.slow
+
 
 def names(workspace):
     with workspace.read() as connection:

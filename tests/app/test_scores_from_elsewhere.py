@@ -18,6 +18,8 @@ from storyjury.studies.charts.metrics import heat_map
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study
 
+pytestmark = pytest.mark.slow
+
 PAIR = ["alpha", "human"]
 
 

@@ -11,6 +11,8 @@ from storyjury.studies.kinds import KINDS
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study, with_examples
 
+pytestmark = pytest.mark.slow
+
 # Each differs from the default, and some cannot be written exactly in their field.
 UNUSUAL = {
     "consent": "Approved by our board.\n\nRef. 12/3.",

@@ -27,6 +27,8 @@ from storyjury.studies.analysis import load_study
 from storyjury.studies.visit import visit
 from tests.voting import Judge, judge_batch, make_study, status_of
 
+pytestmark = pytest.mark.slow
+
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/backup.json"))
 PROSE = {"notes"}  # Wording may improve.
 

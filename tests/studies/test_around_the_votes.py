@@ -27,6 +27,8 @@ from storyjury.studies.summary import annotator_table
 from tests.corpus import add_dataset
 from tests.voting import Judge, judge_batch, make_study, on_panel, status_of, with_examples
 
+pytestmark = pytest.mark.slow
+
 SYSTEMS = ("alpha", "beta", "gamma")
 
 

@@ -15,6 +15,8 @@ from storyjury.studies.simulation import simulate_panel
 from tests.corpus import add_dataset
 from tests.voting import Judge, assignments_of, judge_batch, make_study, status_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def wait(monkeypatch):

@@ -24,6 +24,8 @@ from storyjury.studies.words import count_words
 from tests.corpus import add_dataset
 from tests.voting import Judge, judge_batch, make_study, status_of
 
+pytestmark = pytest.mark.slow
+
 SEQUENTIAL = {"items": 40, "looks": 3, "batch_size": 2, "checks": 0, "aspects": ["relevance"]}
 _NAMES = map(str, count())
 

@@ -10,6 +10,8 @@ from storyjury.db.errors import UserError
 from storyjury.engine.metrics.matching import ngrams
 from storyjury.engine.metrics.scoring.references import ReferenceIndex
 
+pytestmark = pytest.mark.slow
+
 METRICS = ["bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider"]
 words = st.sampled_from(["a", "the", "dog", "ran", ".", "</s>", "|||"])
 texts = st.one_of(

@@ -18,6 +18,8 @@ from storyjury.engine.runs.folder import RunFolder
 from tests.corpus import add_dataset
 from tests.engine.tiny import SIZES
 
+pytestmark = pytest.mark.slow
+
 
 def stories_of(workspace, name):
     with workspace.read() as connection:

@@ -13,6 +13,8 @@ from statsmodels.stats.multitest import multipletests
 from storyjury.db.errors import UserError
 from storyjury.studies.analysis import check_judges, correlate, read_ratings
 
+pytestmark = pytest.mark.slow
+
 VOTES = ["item", "annotator", "aspect", "system_a", "system_b", "choice"]
 TURNED = {"a": "b", "b": "a", "tie": "tie"}
 HANNA = [

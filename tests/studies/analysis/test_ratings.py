@@ -20,6 +20,8 @@ from storyjury.studies.report.sheets import result_sheets
 from storyjury.studies.report.verdicts import verdicts
 from tests.studies.analysis.tables import renamed
 
+pytestmark = pytest.mark.slow
+
 FIGURES = ["difference", "low", "high", "p"]
 
 

@@ -121,6 +121,7 @@ def test_p_agrees_with_the_interval_and_is_corrected(votes):
     assert pairs["p"].min() == pytest.approx(6 * pairs["p_unadjusted"].min())
 
 
+@pytest.mark.slow
 @given(vote_tables)
 @settings(max_examples=30)
 def test_results_survive_renaming_side_swaps_and_shuffling(votes):

@@ -18,6 +18,8 @@ from storyjury.studies.report.verdicts import verdicts
 from storyjury.studies.schedule import Schedule
 from tests.studies.analysis.tables import renamed, votes_of, with_sides_swapped
 
+pytestmark = pytest.mark.slow
+
 FIVE = {"looks": 5, "planned": 450}
 
 

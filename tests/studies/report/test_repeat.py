@@ -23,6 +23,8 @@ from storyjury.studies.screens import item_screen
 from tests.corpus import add_dataset, add_system
 from tests.voting import judge_batch, make_study
 
+pytestmark = pytest.mark.slow
+
 SYSTEMS = ["alpha", "beta", "gamma"]
 
 

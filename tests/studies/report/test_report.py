@@ -22,6 +22,8 @@ from storyjury.studies.simulation import simulate_panel
 from tests.corpus import add_dataset
 from tests.voting import judge_batch, make_study
 
+pytestmark = pytest.mark.slow
+
 SYSTEMS = ["zeta", "alpha", "beta"]
 
 
