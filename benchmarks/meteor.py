@@ -89,16 +89,19 @@ def _four_systems() -> Row:
     with tempfile.TemporaryDirectory() as scratch:
         files = subprocess.check_output(["git", "archive", RELEASE], cwd=_CHECKOUT)
         subprocess.run(["tar", "-x", "-C", scratch], input=files, check=True)
-        ours, our_scores = _score_and_store(_CHECKOUT, Path(scratch, "ours"))
-        theirs, their_scores = _score_and_store(Path(scratch), Path(scratch, "theirs"))
+        ours, our_scores = _score_and_store(Path(scratch, "ours"))
+        theirs, their_scores = _score_and_store(
+            Path(scratch, "theirs"), Path(scratch, ".typecheck")
+        )
     check_equal(our_scores, their_scores)
     return ratio_row(
         "Score and store four published systems", ours, theirs, 5, f"release {RELEASE}"
     )
 
 
-def _score_and_store(checkout: Path, workspace: Path) -> tuple[float, dict[str, float]]:
-    command, source = (*_STORYJURY, "--workspace", workspace), checkout / ".typecheck"
+def _score_and_store(workspace: Path, source: Path | None = None) -> tuple[float, dict[str, float]]:
+    """Ours runs as installed: from any other path, the aligner would be compiled again."""
+    command = (*_STORYJURY, "--workspace", workspace)
     run_python(*command, "data", "import", "vist", (REFERENCE_DATA / VIST).parents[1], path=source)
     for name, file in SYSTEMS.items():
         importing = ("systems", "import", name, REFERENCE_DATA / file, "--data", "vist")
