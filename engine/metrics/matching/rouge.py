@@ -12,11 +12,18 @@ _BETA = 1.2
 
 
 def rouge_l(candidates: Sequence[Tokens], references: Sequence[Tokens], pairs: Pairs) -> Statistics:
-    met = [references[number] for number in pairs.reference.tolist()]
+    numbers = pairs.reference.tolist()
+    met = [references[number] for number in numbers]
     bounds = [*pairs.starts.tolist(), len(met)]
     lengths: list[int] = []
+    # The jackknife brings one story several times, with mostly the same references.
+    found: dict[tuple[str, ...], dict[int, int]] = {}
     for candidate, start, stop in zip(candidates, bounds, bounds[1:], strict=False):
-        lengths += _common_lengths(candidate, met[start:stop])
+        known, wanted = found.setdefault(tuple(candidate), {}), numbers[start:stop]
+        if new := [number for number in wanted if number not in known]:
+            common_lengths = _common_lengths(candidate, [references[number] for number in new])
+            known.update(zip(new, common_lengths, strict=True))
+        lengths += [known[number] for number in wanted]
     common = np.array(lengths, np.float64)
     precision = np.maximum.reduceat(common, pairs.starts) / [len(c) or 1 for c in candidates]
     recall = np.maximum.reduceat(common / [len(r) or 1 for r in met], pairs.starts)
